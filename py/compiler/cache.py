@@ -1,0 +1,42 @@
+"""Keeps compiled code between runs, under a name that changes with anything that could change the code."""
+
+import contextlib
+import functools
+import hashlib
+import inspect
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import llvmlite
+import platformdirs
+
+from ..engine.kernel.variant import Variant
+
+DIGEST_BYTES = 32
+SOURCES = Path(__file__).parent, Path(inspect.getfile(Variant)).parent.parent  # the compiler and the engine
+
+
+def cached(variants: Iterable[Variant], target: str, build: Callable[[], bytes]) -> bytes:
+    variants = list(variants)
+    if not all(Path(inspect.getfile(variant.kernel)).is_relative_to(SOURCES[1]) for variant in variants):
+        return build()  # a change to a kernel from elsewhere would go unnoticed
+    key = "\n".join([_source_digest(), llvmlite.__version__, target, *(variant.name for variant in variants)])
+    path = platformdirs.user_cache_path("perihel") / "kernels" / hashlib.sha256(key.encode()).hexdigest()
+    with contextlib.suppress(OSError):
+        stored = path.read_bytes()
+        if hashlib.sha256(stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:  # damaged code must never run
+            return stored[DIGEST_BYTES:]
+    code = build()
+    with contextlib.suppress(OSError):  # a read-only home costs time, nothing more
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(hashlib.sha256(code).digest() + code)
+        draft.replace(path)
+    return code
+
+
+@functools.cache
+def _source_digest() -> str:
+    files = [path for folder in SOURCES for path in sorted(folder.rglob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()

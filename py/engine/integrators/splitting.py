@@ -1,0 +1,65 @@
+"""Splitting methods: a step is a sequence of kicks, v += s a, and drifts, x += s v.
+
+Each is symplectic and, being symmetric, reversible. They differ only in their table of lengths.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..forces import accelerate_extra
+from ..kernel import Array, loop, when
+from ..state import State
+from ..vectors import add_compensated
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """Kick, drift, kick, ..., drift, kick, with lengths in units of the step."""
+
+    title: str
+    order: int
+    safe_eta: float  # the fraction of the shortest dynamical time that it steps by when Perihel chooses
+    kicks: Sequence[float]
+    drifts: Sequence[float]
+    leads: Sequence[float]  # how far into each kick the forces that depend on velocity are evaluated
+
+    @property
+    def evaluations(self) -> int:
+        """Per step: the last kick hands its force to the first kick of the next."""
+        return len(self.drifts)
+
+
+def compose(title: str, order: int, safe_eta: float, outer_weights: Sequence[float]) -> Splitting:
+    """Leapfrog steps of the given weights, a middle one that makes the sum 1, and the weights again in reverse."""
+    weights = [*outer_weights, 1 - 2 * math.fsum(outer_weights), *outer_weights[::-1]]
+    closing, opening = [0.0, *weights], [*weights, 0.0]
+    kicks = [(before + after) / 2 for before, after in zip(closing, opening, strict=True)]
+    return Splitting(title, order, safe_eta, kicks, weights, leads=[before / 2 for before in closing])
+
+
+def drift(state: State, length: Array) -> None:
+    add_compensated(state.position, state.position_carry, length * state.velocity)
+
+
+def kick(state: State, length: Array, lead: Array) -> None:
+    depends_on_velocity = state.relativity | state.radiation
+    for _ in when(~depends_on_velocity):
+        add_compensated(state.velocity, state.velocity_carry, length * state.acceleration)
+    for _ in when(depends_on_velocity):
+        # The force needs the velocity that it helps to make. It is small, so two rounds of guessing settle it.
+        state.extra_acceleration = 0.0
+        for _ in loop(2):
+            state.trial_velocity = state.velocity + lead * (state.acceleration + state.extra_acceleration)
+            accelerate_extra(state)
+        add_compensated(state.velocity, state.velocity_carry, length * (state.acceleration + state.extra_acceleration))
+        state.radiated_work += length * state.radiation_power
+
+
+def take_step(state: State, h: Array, accelerate: Callable[[State], None]) -> None:
+    kick(state, h * state.kicks[0], h * state.leads[0])
+    for stage in loop(state.stages):
+        drift(state, h * state.drifts[stage])
+        accelerate(state)
+        kick(state, h * state.kicks[stage + 1], h * state.leads[stage + 1])
+    state.force_evaluations += state.stages

@@ -1,0 +1,20 @@
+"""What a kernel needs beyond numpy. A kernel is a function of records that can be called as it is, or compiled."""
+
+from .ops import Pick, loop, mutual_sum, only_where, over_pairs, over_sources, store, when
+from .record import Array, Field, Record, Size, Switch
+
+__all__ = [
+    "Array",
+    "Field",
+    "Pick",
+    "Record",
+    "Size",
+    "Switch",
+    "loop",
+    "mutual_sum",
+    "only_where",
+    "over_pairs",
+    "over_sources",
+    "store",
+    "when",
+]

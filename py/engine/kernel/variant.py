@@ -1,0 +1,18 @@
+"""A kernel together with what is known about its arguments when it is compiled."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .record import Record
+
+
+class Variant(NamedTuple):
+    """`fixed` holds sizes and switches by name. Fixing more makes the code faster, and never changes a result."""
+
+    kernel: Callable[..., None]
+    records: tuple[type[Record], ...]
+    fixed: tuple[tuple[str, int], ...]
+
+    @property
+    def name(self) -> str:
+        return "_".join([self.kernel.__name__, *(f"{name}{value}" for name, value in self.fixed)])

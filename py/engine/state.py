@@ -1,0 +1,124 @@
+"""Everything that a run needs in order to go on with the same bits."""
+
+from enum import IntEnum
+
+from .events import Event
+from .kernel import Field, Record, Size, Switch
+
+MOST_KICKS = 16
+
+
+class Halt(IntEnum):
+    """Why a kernel cannot take the next step."""
+
+    NONE = 0
+    CONTACT = 1
+    COLLISION_OF_POINTS = 2
+    FASTER_THAN_LIGHT = 3
+    NOT_FINITE = 4
+
+
+class State(Record):
+    """Vectors are stored component first, (dim, bodies), and the bodies in order of falling mass."""
+
+    events: tuple[Event, ...] = ()
+
+    dim = Size(short=True)
+    bodies = Size(padded=True)
+    massive = Size()  # the bodies after these have no mass
+    grains = Size(long=True)
+
+    # The clock. A carry is the part of a compensated sum that did not fit into its float.
+    time = Field()
+    time_carry = Field()
+    direction = Field()  # +1 or -1
+    steps = Field()
+    force_evaluations = Field()
+    halt = Field()
+
+    # The laws
+    softening2 = Field()
+    light_speed = Field()
+    has_pins = Switch()
+    has_radii = Switch()
+    has_dust = Switch()
+    relativity = Switch()
+    radiation = Switch()
+    relativity_wanted = Field()  # each acts only while the bodies allow it
+    radiation_wanted = Field()
+    peters_drag = Switch()  # the model of radiation, if not the 2.5PN reaction
+
+    # The integrator's table
+    stages = Field()
+    kicks = Field(MOST_KICKS)
+    leads = Field(MOST_KICKS)
+    drifts = Field(MOST_KICKS)
+
+    # Step control
+    adaptive = Switch()
+    symmetric = Switch()
+    step = Field()  # the fixed step, or the longest that an adaptive rule may take
+    eta = Field()
+    flybys = Field()  # 1 if passing speeds shorten an adaptive step, else 0
+    next_step = Field()
+    longest_step = Field()
+    step_density = Field()
+    calm_time = Field()  # for how long no pair needs looking at
+    resolution = Field()
+    unresolved = Field()
+
+    # The dust's own clock
+    dust_lag = Field()
+    dust_countdown = Field()
+    dust_longest_step = Field()
+    dust_time_scale = Field()
+
+    radiation_power = Field()
+    radiated_work = Field()
+
+    body_id = Field(bodies)  # the body's place in its file
+    mass = Field(bodies)
+    gm = Field(bodies)
+    radius = Field(bodies)
+    black_hole = Field(bodies)
+    mobile = Field(bodies)  # 0 if pinned, else 1
+    position = Field(dim, bodies)
+    velocity = Field(dim, bodies)
+    acceleration = Field(dim, bodies)  # Newton's, at the present positions
+    position_carry = Field(dim, bodies)
+    velocity_carry = Field(dim, bodies)
+
+    # The ledger has one account for the whole system, or one for each massless body
+    reference_energy = Field(bodies)
+    energy_scale = Field(bodies)
+
+    # Working space
+    potential = Field(bodies)
+    contacts = Field(bodies)
+    trial_velocity = Field(dim, bodies)
+    extra_acceleration = Field(dim, bodies)
+
+    position_at_dust_step = Field(dim, bodies)
+    dust_position = Field(dim, grains)  # NaN once absorbed, so that every grain keeps its place
+    dust_velocity = Field(dim, grains)
+    dust_acceleration = Field(dim, grains)
+    dust_closeness = Field(grains)
+    dust_strongest_pull = Field(grains)
+
+
+class Leg(Record):
+    """The orders for one kernel call, and the waypoints that it passed."""
+
+    dim = Size(short=True)
+    bodies = Size(padded=True)
+    rows = Size()
+
+    goal = Field()
+    slack = Field()  # a step may pass the goal by this much, which is round-off
+    waypoints_wanted = Field()
+    steps_per_waypoint = Field()
+
+    waypoints = Field()
+    time = Field(rows)
+    position = Field(rows, dim, bodies)
+    velocity = Field(rows, dim, bodies)
