@@ -25,12 +25,12 @@ ROWS, COLUMNS = np.s_[..., :, None], np.s_[..., None, :]
 class Total:
     """A running sum or extreme in each of `lanes` lanes."""
 
-    def __init__(self, emit: Emitter, reducer: np.ufunc, lanes: int) -> None:
+    def __init__(self, emit: Emitter, reducer: np.ufunc, lanes: int, initial: float | None = None) -> None:
         if reducer not in NEUTRAL:
             raise TraceError("a reduction must use np.add, np.fmax or np.fmin")
         self.emit, self.reducer, self.lanes = emit, reducer, lanes
         self.neutral = F64(-0.0 if reducer is np.add else NEUTRAL[reducer])  # LLVM can drop + -0.0, but not + 0.0
-        self.slot = emit.variable(emit.widen(self.neutral, lanes))
+        self.slot = emit.variable(emit.widen(self.neutral if initial is None else F64(initial), lanes))
 
     def take(self, terms: Value, lanes: int, count: int = 1) -> None:
         """`count` terms side by side, which fill `lanes` lanes: all, or only the first."""
@@ -46,10 +46,18 @@ class Total:
         return functools.reduce(functools.partial(self.emit.combine, self.reducer), self.emit.split(self.by_lane()))
 
 
-def reduce(tracer: "Tracer", reducer: np.ufunc, array: Any, axis: int | None = 0) -> Symbol:
+def reduce(tracer: "Tracer", reducer: np.ufunc, array: Any, axis: int | None = 0, **options: Any) -> Symbol:
     emit, array = tracer.emit, tracer.operand(array)
-    if axis is None:
+    initial = options.pop("initial", None)
+    if options:
+        raise TraceError("a reduction takes no options but `axis` and `initial`")
+    if reducer is not np.add and not (isinstance(initial, float) and initial == initial):
+        raise TraceError("an extreme needs a float as `initial`, which is the result if all else is NaN")
+    if reducer is np.add and initial is not None:
+        raise TraceError("a sum takes no `initial`: add it afterwards")
+    if axis is None and len(array.shape) != 1:
         return reduce(tracer, reducer, reduce(tracer, reducer, array), None) if array.shape else array
+    axis = axis or 0
     axis %= len(array.shape)
     length, shape = array.shape[axis], array.shape[:axis] + array.shape[axis + 1 :]
 
@@ -64,7 +72,7 @@ def reduce(tracer: "Tracer", reducer: np.ufunc, array: Any, axis: int | None = 0
             return emit.add_up([term(position, memo, k) for k in range(length)])
 
         return Symbol(tracer, shape, unrolled, [array]).settled()
-    totals = {at: Total(emit, reducer, LANES) for at in positions(shape)}
+    totals = {at: Total(emit, reducer, LANES, initial) for at in positions(shape)}
     for index in emit.strides(0, length, LANES):
         memo: Memo = {}
         for at, total in totals.items():

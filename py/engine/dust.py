@@ -4,7 +4,7 @@ import numpy as np
 
 from .forces.gravity import softened_distance
 from .forces.relativity import post_newtonian
-from .kernel import Array, Pick, only_where, over_sources, store
+from .kernel import Array, Pick, only_where, over_sources, store, when
 from .state import State
 from .vectors import dot
 
@@ -14,8 +14,25 @@ STEPS_PER_RADIAN = 100  # of the fastest grain's orbit
 def move_dust(state: State) -> None:
     """Bring the dust up to the time of the bodies."""
     span = state.dust_lag
-    halfway_velocity = state.dust_velocity + span / 2 * state.dust_acceleration
-    store((state.dust_velocity, halfway_velocity), (state.dust_position, state.dust_position + span * halfway_velocity))
+    for _ in when(span == 0):  # at the start or after an edit: the bodies have swept up nothing on their way here
+        state.position_at_dust_step = state.position
+    _open_step(state, span)
+    _close_step(state, span)
+    _remove_absorbed(state)
+    state.position_at_dust_step = state.position
+    state.dust_lag = 0.0
+    longest = np.minimum(state.dust_time_scale / STEPS_PER_RADIAN, state.dust_longest_step)
+    state.dust_countdown = np.floor(longest / state.next_step * (1 + 1e-9))  # 14 × h over h must give 14
+
+
+def _open_step(state: State, span: Array) -> None:
+    """Half a kick and the drift."""
+    velocity = state.dust_velocity + span / 2 * state.dust_acceleration
+    store((state.dust_velocity, velocity), (state.dust_position, state.dust_position + span * velocity))
+
+
+def _close_step(state: State, span: Array) -> None:
+    """The other half kick. A grain that hit a body is marked by an infinite pull, like one exactly at a point mass."""
     position, velocity = state.dust_position, state.dust_velocity
 
     def field(grain: Pick, body: Pick) -> tuple[Array, Array, Array]:
@@ -28,19 +45,48 @@ def move_dust(state: State) -> None:
     acceleration = acceleration + only_where(
         state.relativity, lambda: post_newtonian(state, position, velocity, state.velocity[:, :1])
     )
+    mark = only_where(_may_have_hit(state, span, closeness), lambda: _mark_hits(state, span))
     store(
         (state.dust_velocity, velocity + span / 2 * acceleration),
         (state.dust_acceleration, acceleration),
-        (state.dust_strongest_pull, strongest),
-        (state.dust_closeness, closeness),
+        (state.dust_strongest_pull, strongest + mark),
     )
-    state.position_at_dust_step = state.position
-    state.dust_lag = 0.0
-    _plan_dust_step(state)
 
 
-def _plan_dust_step(state: State) -> None:
-    strongest = np.fmax.reduce(state.dust_strongest_pull)
-    state.dust_time_scale = np.where(strongest > 0, 1 / np.sqrt(strongest), np.inf)
-    longest = np.minimum(state.dust_time_scale / STEPS_PER_RADIAN, state.dust_longest_step)
-    state.dust_countdown = np.floor(longest / state.next_step * (1 + 1e-9))  # 14 × h over h must give 14
+def _may_have_hit(state: State, span: Array, closeness: Array) -> Array:
+    """A cheap test that clears nearly every grain. `closeness` is 1/d³ for the nearest body.
+
+    After a hit, d is at most the radius plus the two distances moved, and (a + b + c)² ≤ 3(a² + b² + c²).
+    """
+    moved = state.position - state.position_at_dust_step
+    reach2 = np.fmax.reduce(np.where(state.radius > 0, state.radius**2 + dot(moved, moved), -np.inf), initial=-np.inf)
+    within2 = 3 * (reach2 + state.softening2) + 3 * span**2 * dot(state.dust_velocity, state.dust_velocity)
+    return within2 * (within2 * closeness) ** 2 >= 1
+
+
+def _mark_hits(state: State, span: Array) -> Array:
+    """Infinity for a grain whose straight path, as seen from a body, came within that body's radius. Else 0."""
+
+    def hits(grain: Pick, body: Pick) -> tuple[Array]:
+        end = state.dust_position[grain] - state.position[body]
+        path = span * state.dust_velocity[grain] - (state.position[body] - state.position_at_dust_step[body])
+        back = dot(end, path) / dot(path, path)  # the part of the path that lies after the closest approach
+        closest = end - np.where(back > 0, np.minimum(back, 1.0), 0.0) * path
+        radius = state.radius[body]
+        return (np.where((radius > 0) & (dot(closest, closest) <= radius**2), np.inf, 0.0),)
+
+    return over_sources(hits, state.grains, state.massive, np.add)[0]
+
+
+def _remove_absorbed(state: State) -> None:
+    """The grains that are left set the time scale."""
+    _find_time_scale(state)
+    for _ in when(state.dust_time_scale == 0):
+        fields = state.dust_position, state.dust_velocity, state.dust_strongest_pull
+        store(*[(field, np.where(state.dust_strongest_pull == np.inf, np.nan, field)) for field in fields])
+        _find_time_scale(state)
+
+
+def _find_time_scale(state: State) -> None:
+    strongest = np.fmax.reduce(state.dust_strongest_pull, initial=0.0)  # fmax passes over NaN
+    state.dust_time_scale = 1 / np.sqrt(strongest)

@@ -102,7 +102,6 @@ class State(Record):
     dust_position = Field(dim, grains)  # NaN once absorbed, so that every grain keeps its place
     dust_velocity = Field(dim, grains)
     dust_acceleration = Field(dim, grains)
-    dust_closeness = Field(grains)
     dust_strongest_pull = Field(grains)
 
 
