@@ -1,0 +1,100 @@
+"""The part of the site that others wrote: Pyodide, numpy, PyScript and the font. Made once, then kept in a cache."""
+
+import contextlib
+import hashlib
+import re
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from . import tools
+from .archives import Files, compress, make_zip, read_zip
+from .errors import BuildError
+
+PINS = ("package.json", "package-lock.json")
+FONTS = ("inter-latin-wght-normal.woff2", "inter-greek-wght-normal.woff2")
+UNUSED_NUMPY = re.compile(
+    r"/tests/|_tests\.cpython|/conftest\.py|\.(pyi|pxd|h|c|a|pc)$|\.dist-info/"
+    r"|^numpy/(_pyinstaller|f2py|fft|polynomial|random|testing)/"
+)
+
+
+def runtime_files(web: Path, report: Callable[[str], None]) -> Files:
+    recipe = [*(web / name for name in PINS), *sorted(Path(__file__).parent.glob("*.py"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
+    cache = platformdirs.user_cache_path("perihel") / "runtime" / f"{digest[:16]}.zip"
+    with contextlib.suppress(OSError, zipfile.BadZipFile):  # absent or damaged: make it again
+        return read_zip(cache)
+    try:
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
+            files = _make(web, Path(scratch), report)
+            draft = Path(scratch, cache.name)
+            draft.write_bytes(make_zip(files))
+            draft.replace(cache)  # all or nothing
+    except OSError as error:
+        raise BuildError(f"Cannot fill the cache in {cache.parent}: {error.strerror}.") from error
+    return files
+
+
+def _make(web: Path, scratch: Path, report: Callable[[str], None]) -> Files:
+    report("Downloading Pyodide, PyScript and numpy (first build only)")
+    for name in PINS:
+        shutil.copyfile(web / name, scratch / name)
+    packages = tools.install_packages(scratch)
+    wheel = read_zip(tools.download_numpy(scratch))
+
+    report("Compiling the standard library and numpy to bytecode (first build only)")
+    stdlib, numpy = scratch / "stdlib.zip", scratch / "numpy.zip"
+    shutil.copyfile(packages / "pyodide/python_stdlib.zip", stdlib)
+    numpy.write_bytes(make_zip({name: data for name, data in wheel.items() if not UNUSED_NUMPY.search(name)}))
+    tools.precompile(scratch, stdlib, numpy)
+
+    inter = packages / "@fontsource-variable/inter"
+    bundled = {path.relative_to(packages).as_posix(): path.read_bytes() for path in sorted(packages.rglob("LICENSE*"))}
+    return {
+        **_pyodide(packages / "pyodide"),
+        **_pyscript(packages / "@pyscript/core/dist"),
+        "runtime/stdlib.bin": compress(stdlib.read_bytes()),
+        "runtime/numpy.bin": compress(numpy.read_bytes()),
+        **{f"assets/fonts/{name}": (inter / "files" / name).read_bytes() for name in FONTS},
+        "licences/inter.txt": (inter / "LICENSE").read_bytes(),
+        "licences/javascript.txt": _join({name: text for name, text in bundled.items() if "fontsource" not in name}),
+        "licences/numpy.txt": _join({name: text for name, text in wheel.items() if ".dist-info/licenses/" in name}),
+    }
+
+
+def _pyodide(folder: Path) -> Files:
+    # Within a module, an import hides the global of the same name. The rest of the page keeps the real one.
+    stand_ins = b'import { fetch } from "../assets/start/stand-ins.js";\n'
+    return {
+        "runtime/pyodide.js": stand_ins + _script(folder / "pyodide.mjs"),
+        "runtime/pyodide-core.js": _script(folder / "pyodide.asm.mjs"),
+        "runtime/pyodide.bin": compress((folder / "pyodide.asm.wasm").read_bytes()),
+    }
+
+
+def _pyscript(folder: Path) -> Files:
+    """PyScript without its plugins. It imports the one for errors even to switch it off."""
+    stand_ins = b'import { BroadcastChannel, console, indexedDB } from "../assets/start/stand-ins.js";\n'
+    [core], [error] = folder.glob("core-*.js"), folder.glob("error-*.js")
+    names = {"core.js": "pyscript.js", core.name: "pyscript-core.js", error.name: "pyscript-error.js"}
+    files = {}
+    for old, new in names.items():
+        code = _script(folder / old)
+        for path in (core, error):
+            code = code.replace(f'"./{path.name}"'.encode(), f'"./{names[path.name]}"'.encode())
+        files[f"runtime/{new}"] = stand_ins + code if old == core.name else code
+    return files
+
+
+def _script(path: Path) -> bytes:
+    return re.sub(rb"(?m)^//# sourceMappingURL=.*\n?", b"", path.read_bytes())  # the maps are not shipped
+
+
+def _join(texts: Files) -> bytes:
+    return b"\n\n".join(f"======== {name}\n\n".encode() + text for name, text in texts.items())
