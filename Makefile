@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run site test bench browser
+
+run: .venv/installed
+	$(BIN)/perihel serve
+
+site: .venv/installed
+	$(BIN)/perihel build dist
+
+test: .venv/installed-dev browser
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --explicit-package-bases py
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+bench: .venv/installed-dev browser
+	$(BIN)/python -m bench
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+# Apart from the rest, because REBOUNDx needs a C compiler and time.
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@ .venv/installed
+
+SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
+
+browser: .venv/installed-dev
+ifeq ($(shell command -v chromium || command -v chromium-browser),)
+ifneq ($(shell command -v apt-get),)
+	$(SUDO) apt-get update -qq
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium
+else
+	$(BIN)/playwright install chromium
+endif
+endif
