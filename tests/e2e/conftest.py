@@ -1,0 +1,112 @@
+"""The built site in Chromium. Whatever a page logs, throws, fails to load or asks of another origin fails the test."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import urljoin
+
+import pytest
+from playwright.sync_api import Browser, Page, Request
+
+from bench.browser import chromium, host, visit
+from perihel.cli.site import build_site
+
+DESKTOP = {"width": 1280, "height": 800}
+
+
+@pytest.fixture(scope="session")
+def site_folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("site")
+    build_site(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site_url(site_folder: Path) -> Iterator[str]:
+    with host(site_folder) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def browser() -> Iterator[Browser]:
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def problems() -> list[str]:
+    """What has gone wrong in any page during this test. A test that expects something checks it and clears it."""
+    return []
+
+
+@pytest.fixture(scope="session")
+def new_page(browser: Browser, site_url: str, problems: list[str]) -> Callable[..., Page]:
+    """new_page(**context_options) gives a blank, watched page, for a test that must act before the site loads."""
+    origin = urljoin(site_url, "/")
+
+    def check(request: Request) -> None:
+        if not request.url.startswith((origin, "blob:", "data:")):
+            problems.append(f"outside request: {request.url}")
+
+    def new(**context_options: Any) -> Page:
+        context = browser.new_context(**{"viewport": DESKTOP, **context_options})
+        context.on("console", lambda message: problems.append(f"console.{message.type}: {message.text}"))
+        context.on("weberror", lambda event: problems.append(f"page error: {event.error}"))
+        context.on("requestfailed", lambda request: problems.append(f"failed request: {request.url}"))
+        context.on("request", check)
+        return context.new_page()
+
+    return new
+
+
+@pytest.fixture(scope="session")
+def open_page(new_page: Callable[..., Page], site_url: str) -> Callable[..., Page]:
+    """open_page("scenario=empty&paused=1", **context_options) gives a ready page.
+
+    One that a test opens is closed after it. One that a module's or session's fixture opens is that fixture's to close.
+    """
+
+    def open_(query: str = "", **context_options: Any) -> Page:
+        page = new_page(**context_options)
+        visit(page, f"{site_url}?{query.removeprefix('?')}" if query else site_url)
+        return page
+
+    return open_
+
+
+@pytest.fixture(scope="session")
+def shared_page(open_page: Callable[..., Page]) -> Page:
+    return open_page("paused=1")  # left running, it would take a core from every other test
+
+
+@pytest.fixture
+def page(shared_page: Page) -> Page:
+    """The one desktop page that tests share, since a start takes seconds. It is as the last test left it."""
+    return shared_page
+
+
+@pytest.fixture(autouse=True)
+def _tidy(browser: Browser, problems: list[str]) -> Iterator[None]:
+    kept = browser.contexts  # fixtures of wider scope have been set up by now
+    yield
+    for context in browser.contexts:
+        if context not in kept:
+            context.close()
+    problems.clear()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Function) -> Iterator[None]:
+    """A hook, because a fixture could only report an error after the test had passed."""
+    browser, problems = (item.funcargs[name] for name in ("browser", "problems"))
+    try:
+        yield
+    except Exception as error:
+        for problem in problems:  # often the cause
+            error.add_note(problem)
+        raise
+    for context in browser.contexts:
+        for page in context.pages:
+            page.evaluate("0")  # Playwright delivers events only during a call
+    if problems:
+        pytest.fail("\n".join(problems), pytrace=False)
