@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from llvmlite import ir
 
-from .emitter import F64, TRUTH, Both, Index, TraceError, Value, vector, ways
+from .emitter import F64, TRUTH, UNKNOWN, Both, Index, TraceError, Value, vector, ways
 
 if TYPE_CHECKING:
     from .tracer import Tracer
@@ -22,6 +22,8 @@ Shape = tuple[int | Index, ...]
 Position = tuple[Any, ...]  # for each axis an int, an `Index` or a `Both`
 Memo = dict[Any, Any]  # what has been emitted for the element in hand
 Rule = Callable[[Position, Memo], Value]
+
+INDICES = "an index must be a slice, None, a loop's counter or an integer inside the array"
 
 
 def positions(shape: Shape) -> Iterator[Position]:
@@ -92,7 +94,8 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
     def key(self, position: Position) -> tuple[int, Position]:
         """Where a memo keeps the element that is broadcast to `position`."""
         trailing = position[len(position) - len(self.shape) :]
-        return id(self), tuple(0 if length == 1 else index for length, index in zip(self.shape, trailing, strict=True))
+        stretched = (isinstance(length, int) and length == 1 for length in self.shape)
+        return id(self), tuple(0 if single else index for single, index in zip(stretched, trailing, strict=True))
 
     def at(self, position: Position, memo: Memo) -> Value:
         key = self.key(position)
@@ -126,7 +129,7 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
         return self.tracer.elementwise(np.where, *args)
 
     def __bool__(self) -> bool:
-        raise TraceError("this value is unknown until the kernel runs: use `when` or np.where instead of `if`")
+        raise TraceError(UNKNOWN)
 
     def __iter__(self) -> Iterator["Symbol"]:
         return (self[k] for (k,) in positions(self.shape[:1]))
@@ -165,6 +168,10 @@ class View(Symbol):
         self.tracer.store((self._window(key), value))
 
 
+def same_shape(first: Shape, second: Shape) -> bool:
+    return second in {first}  # by hash, since an `Index` refuses to be compared with a number
+
+
 def known(tracer: "Tracer", shape: Shape, values: dict[Position, Value]) -> Symbol:
     def look_up(position: Position, _: Memo) -> Value:
         if position not in values:
@@ -175,7 +182,11 @@ def known(tracer: "Tracer", shape: Shape, values: dict[Position, Value]) -> Symb
 
 
 def constant(tracer: "Tracer", value: Any) -> Symbol:
+    if isinstance(value, Index):  # a size or a counter
+        return known(tracer, (), {(): tracer.emit.code.sitofp(tracer.emit.number(value), F64)})
     array = np.asarray(value)
+    if array.dtype.kind not in "biuf":
+        raise TraceError(f"this {type(value).__name__} cannot be used as a number")
     values = {at: TRUTH(int(x)) if array.dtype == bool else F64(float(x)) for at, x in np.ndenumerate(array)}
     return known(tracer, array.shape, values)
 
@@ -183,6 +194,10 @@ def constant(tracer: "Tracer", value: Any) -> Symbol:
 def _select(shape: Shape, key: Any) -> tuple[Shape, Callable[[Position], Position]]:
     """The shape of `array[key]`, and the map from its positions to those of the array."""
     parts = list(np.index_exp[key])
+    if not all(part is None or part is ... or isinstance(part, slice | int | Index) for part in parts):
+        raise TraceError(INDICES)
+    if sum(part is not None and part is not ... for part in parts) > len(shape):
+        raise TraceError("too many indices for this array")
     if ... not in parts:
         parts.append(...)
     gap = parts.index(...)
@@ -196,15 +211,15 @@ def _select(shape: Shape, key: Any) -> tuple[Shape, Callable[[Position], Positio
             continue
         length = next(lengths)
         if isinstance(part, slice):
-            start, stop = part.start or 0, length if part.stop is None else part.stop
-            if part.step or not isinstance(start, int) or start < 0 or _is_outside(stop, length):
+            start, stop = 0 if part.start is None else part.start, length if part.stop is None else part.stop
+            if part.step or not isinstance(start, int) or _is_outside(start, stop) or _is_outside(stop, length):
                 raise TraceError("a slice needs a fixed start, no step, and no bound below 0 or past the end")
             sources.append(functools.partial(_shifted, len(result), start))
             result.append(stop + -start)
         elif isinstance(part, Index) or (isinstance(part, int) and part >= 0 and not _is_outside(part + 1, length)):
             sources.append(functools.partial(_fixed, part))
         else:
-            raise TraceError("an index must be a slice, None, a loop's counter or an integer inside the array")
+            raise TraceError(INDICES)
     return tuple(result), lambda position: tuple(source(position) for source in sources)
 
 

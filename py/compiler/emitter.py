@@ -24,6 +24,9 @@ class TraceError(TypeError):
     """The kernel does something that would compile to a different result than numpy gives."""
 
 
+UNKNOWN = "this value is unknown until the kernel runs: use `when` or np.where instead of `if`"
+
+
 @dataclass(frozen=True)
 class Index:
     """An integer known only at run time, `base + offset`. As a position it stands for `lanes` neighbours."""
@@ -33,7 +36,15 @@ class Index:
     lanes: int = 1
 
     def __add__(self, offset: int) -> "Index":
-        return replace(self, offset=self.offset + offset)
+        return replace(self, offset=self.offset + offset) if isinstance(offset, int) else NotImplemented
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float):
+            raise TraceError(UNKNOWN)
+        return isinstance(other, Index) and vars(self) == vars(other)
+
+    def __bool__(self) -> bool:
+        raise TraceError(UNKNOWN)
 
 
 class Both(NamedTuple):
@@ -67,6 +78,7 @@ def vector(element: Any, lanes: int) -> Any:
 class Emitter:
     def __init__(self, function: Any, integer: Any) -> None:
         self.integer = integer
+        self.spent: set[Value] = set()  # the counters of the kernel's loops that have ended
         self.code = ir.IRBuilder(function.append_basic_block())
         body = function.append_basic_block()
         self.code.branch(body)
@@ -75,7 +87,13 @@ class Emitter:
     def number(self, index: Index | int) -> Value:
         if isinstance(index, int):
             return self.integer(index)
+        if index.base in self.spent:
+            raise TraceError("a loop's counter is used after the loop: keep it in a field")
         return self.code.add(index.base, self.integer(index.offset), flags=["nsw"]) if index.offset else index.base
+
+    def truncate(self, value: Value) -> Index:
+        """A float too large for an integer gives the largest there is. A plain conversion would give anything."""
+        return Index(self._intrinsic(f"llvm.fptosi.sat.{self.integer}.f64", self.integer, value))
 
     def product(self, factors: Iterable[Index | int]) -> Value:
         return functools.reduce(self.code.mul, map(self.number, factors), self.integer(1))
@@ -102,7 +120,7 @@ class Emitter:
         truths = all(value.type == vector(TRUTH, lanes) for value in operands)
         if operation in LOGIC and truths:
             return getattr(self.code, LOGIC[operation])(*operands)
-        if operation is np.where and operands[0].type == vector(TRUTH, lanes):
+        if operation is np.where and operands[0].type == vector(TRUTH, lanes) and not truths:
             return self.code.select(operands[0], *map(self.as_float, operands[1:]))
         if truths:
             raise TraceError(f"{operation.__name__} needs numbers, not truth values: use & | ~")
@@ -120,7 +138,10 @@ class Emitter:
         if operation not in INTRINSICS:
             raise TraceError(f"np.{operation.__name__} cannot be compiled for these operands")
         name = f"llvm.{INTRINSICS[operation]}." + ("f64" if lanes == 1 else f"v{lanes}f64")
-        signature = ir.FunctionType(operands[0].type, [value.type for value in operands])
+        return self._intrinsic(name, operands[0].type, *operands)
+
+    def _intrinsic(self, name: str, result: Any, *operands: Value) -> Value:
+        signature = ir.FunctionType(result, [value.type for value in operands])
         module = self.code.module
         return self.code.call(module.globals.get(name) or ir.Function(module, signature, name), operands)
 

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..engine.kernel.ops import NEUTRAL, Terms
-from .arrays import Memo, Position, Shape, Symbol, View, known, positions
-from .emitter import F64, LANES, Emitter, Index, TraceError, Value, members, side_by_side, ways
+from .arrays import Memo, Position, Shape, Symbol, View, known, positions, same_shape
+from .emitter import F64, LANES, Both, Emitter, Index, TraceError, Value, members, side_by_side, ways
 from .lookahead import Lookahead
 
 if TYPE_CHECKING:
     from .tracer import Tracer
 
 ROWS, COLUMNS = np.s_[..., :, None], np.s_[..., None, :]
+TOO_LONG = "pairs and sources cannot lie along a long axis: a row of their table must fit the record's capacity"
 
 
 class Total:
@@ -51,14 +52,15 @@ def reduce(tracer: "Tracer", reducer: np.ufunc, array: Any, axis: int | None = 0
     initial = options.pop("initial", None)
     if options:
         raise TraceError("a reduction takes no options but `axis` and `initial`")
-    if reducer is not np.add and not (isinstance(initial, float) and initial == initial):
+    if reducer in (np.fmax, np.fmin) and (not isinstance(initial, float) or np.isnan(initial)):
         raise TraceError("an extreme needs a float as `initial`, which is the result if all else is NaN")
     if reducer is np.add and initial is not None:
         raise TraceError("a sum takes no `initial`: add it afterwards")
-    if axis is None and len(array.shape) != 1:
-        return reduce(tracer, reducer, reduce(tracer, reducer, array), None) if array.shape else array
-    axis = axis or 0
-    axis %= len(array.shape)
+    if not array.shape:
+        return array.settled()
+    if axis is None and len(array.shape) > 1:
+        return reduce(tracer, reducer, reduce(tracer, reducer, array, initial=initial), None, initial=initial)
+    axis = (axis or 0) % len(array.shape)
     length, shape = array.shape[axis], array.shape[:axis] + array.shape[axis + 1 :]
 
     def term(position: Position, memo: Memo, index: Any) -> Value:
@@ -82,6 +84,8 @@ def reduce(tracer: "Tracer", reducer: np.ufunc, array: Any, axis: int | None = 0
 
 def _row_groups(tracer: "Tracer", parts: list[Symbol], leaders: Index, count: Any) -> Iterator[tuple[Index, Any]]:
     """The pairs i < j < count, i < leaders: each group of rows, with an iterator over its (rows, columns, memo)."""
+    if count in tracer.widths:
+        raise TraceError(TOO_LONG)
     emit, lookahead = tracer.emit, Lookahead(tracer, parts, LANES)
 
     def blocks(group: Index) -> Iterator[tuple[Index, Index, Memo]]:
@@ -133,6 +137,8 @@ def mutual_sum(tracer: "Tracer", out: View, shares: Terms, leaders: Index) -> No
 
 def over_pairs(tracer: "Tracer", terms: Terms, leaders: Index, count: Index, *reducers: np.ufunc) -> tuple[Symbol, ...]:
     parts = [tracer.operand(part) for part in terms(ROWS, COLUMNS)]
+    if any(len(part.shape) > 2 for part in parts):
+        raise TraceError("a term must be one number for each pair")
     totals = [Total(tracer.emit, reducer, LANES) for reducer in reducers]
     for _, blocks in _row_groups(tracer, parts, leaders, count):
         for rows, columns, memo in blocks:
@@ -145,6 +151,10 @@ def over_sources(
     tracer: "Tracer", terms: Terms, targets: Index, sources: Index, *reducers: np.ufunc
 ) -> tuple[Symbol, ...]:
     emit, parts = tracer.emit, [tracer.operand(part) for part in terms(COLUMNS, np.s_[..., :sources, None])]
+    if not all(same_shape(part.shape[-2:], (sources, targets)) for part in parts):
+        raise TraceError("a term must depend on both the target and the source")
+    if sources in tracer.widths:
+        raise TraceError(TOO_LONG)
 
     def evaluate(target: Index, memo: Memo) -> list[dict[Position, Value]]:
         totals = [
@@ -176,9 +186,12 @@ def joint(
     """Arrays that are computed together: `evaluate` gives all their components at one place on the last axis."""
 
     def rule(which: int, position: Position, memo: Memo) -> Value:
-        key = (evaluate, position[-1])
+        last = position[-1]
+        if isinstance(last, Both):
+            return Both(*(rule(which, (*position[:-1], way), memo) for way in last))
+        key = (evaluate, last)
         if key not in memo:
-            memo[key] = evaluate(position[-1], memo)
+            memo[key] = evaluate(last if isinstance(last, Index) else Index(tracer.emit.integer(last)), memo)
         return memo[key][which][position[:-1]]
 
     return tuple(Symbol(tracer, shape, functools.partial(rule, k), inputs) for k, shape in enumerate(shapes))

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from . import sums
-from .arrays import Buffer, Memo, Position, Symbol, View, broadcast, constant, positions
-from .emitter import F64, LANES, Emitter, Index, TraceError, Value
+from .arrays import Buffer, Memo, Position, Symbol, View, broadcast, constant, positions, same_shape
+from .emitter import F64, LANES, TRUTH, Emitter, Index, TraceError, Value
 
 
 class Tracer:
@@ -51,7 +51,7 @@ class Tracer:
         if not all(isinstance(target, View) for target, _ in writes):
             raise TraceError("only a record's fields can be changed in place")
         pairs = [(target, self.operand(value)) for target, value in writes]
-        if any(broadcast(self.operand(target).shape, value.shape) != target.shape for target, value in pairs):
+        if not all(same_shape(broadcast(self.operand(t).shape, value.shape), t.shape) for t, value in pairs):
             raise TraceError("the value does not fit the field")
         lengths = {target.shape[-1] if target.shape else 1 for target, _ in pairs}
         if all(isinstance(length, int) for length in lengths):
@@ -68,7 +68,7 @@ class Tracer:
             target.buffer.version += 1
 
     def claim_unbroken(self, position: Index) -> bool:
-        """Whether the code in hand runs at every `position` of its loop. Only one may rely on it: there is one spare."""
+        """Whether the code in hand runs at every `position` of its loop. Only one caller gets the spare rows."""
         claimed = position == self.unbroken
         self.unbroken = None
         return claimed
@@ -84,7 +84,7 @@ class Tracer:
 
     def only_where(self, needed: Any, compute: Callable[[], Any]) -> Symbol:
         if not isinstance(needed, Symbol):
-            return self.operand(compute() if needed else 0.0)
+            return self.elementwise(np.where, needed, compute() if needed else 0.0, 0.0)
         mask, value = self.operand(needed), self.operand(compute())
         shape = broadcast(mask.shape, value.shape)
         if len(mask.shape) > 1 or not shape or isinstance(shape[-1], int):
@@ -105,16 +105,17 @@ class Tracer:
 
     def loop(self, count: Any, until: Callable[[], Any] | None = None) -> Iterator[Index]:
         emit = self.emit
-        stop = count if isinstance(count, int | Index) else Index(emit.code.fptosi(self._scalar(count), emit.integer))
+        stop = count if isinstance(count, int | Index) else emit.truncate(self._scalar(count))
         for buffer in self.buffers:  # a later round sees the writes of an earlier one
             buffer.version += 1
-        ended = until and (lambda: self._scalar(until()))
+        ended = until and (lambda: self._truth(until()))
         with emit.counting(emit.variable(emit.integer(0)), stop, until=ended) as index:
             yield from self._body(index, sys._getframe(1))
+        emit.spent.add(index.base)
 
     def when(self, condition: Any) -> Iterator[None]:
         if isinstance(condition, Symbol):
-            with self.emit.code.if_then(self._scalar(condition)):
+            with self.emit.code.if_then(self._truth(condition)):
                 yield from self._body(None, sys._getframe(1))
         elif condition:
             yield
@@ -134,6 +135,12 @@ class Tracer:
         if self.operand(value).shape:
             raise TraceError("a count or a condition must be a single value")
         return self.operand(value).at((), {})
+
+    def _truth(self, condition: Any) -> Value:
+        value = self._scalar(condition)
+        if value.type != TRUTH:
+            raise TraceError("a condition must be a truth value, such as `x != 0`")
+        return value
 
     def finish(self) -> None:
         if self.scope:

@@ -16,16 +16,16 @@ def time_left(state: State, goal: Array | float) -> Array:
     return state.direction * ((goal - state.time) - state.time_carry)
 
 
-def can_step(state: State, leg: Leg) -> Array:
+def can_step(state: State, leg: Leg) -> np.bool_:
     return (state.halt == Halt.NONE) & (state.next_step <= time_left(state, leg.goal) + leg.slack)
 
 
 def advance(state: State, leg: Leg) -> None:
-    def done() -> Array:
+    def done() -> np.bool_:
         return ~can_step(state, leg)
 
     leg.waypoints = 0.0
-    for row in loop(leg.waypoints_wanted, until=done):
+    for row in loop(np.minimum(leg.waypoints_wanted, leg.rows), until=done):
         for _ in loop(leg.steps_per_waypoint, until=done):
             _step(state)
         leg.time[row] = state.time

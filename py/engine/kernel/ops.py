@@ -18,7 +18,7 @@ Pick = tuple[Any, ...]
 Terms = Callable[[Pick, Pick], tuple[Array, ...]]
 
 BLOCK = 1 << 15
-NEUTRAL = {np.add: 0.0, np.fmax: -np.inf, np.fmin: np.inf}  # the reducers, and where each starts
+NEUTRAL: dict[np.ufunc, float] = {np.add: 0.0, np.fmax: -np.inf, np.fmin: np.inf}  # where each reducer starts
 
 tracer: ContextVar[object] = ContextVar("tracer", default=None)
 

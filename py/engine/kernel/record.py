@@ -83,7 +83,8 @@ class Record:
         self.sizes = {name: sizes[name] for name in self.SIZES}
         needed = max((sizes[name] for name, size in self.SIZES.items() if size.padded), default=0)
         self.capacity = min(capacity for capacity in CAPACITIES if capacity >= needed)
-        self._places, length = _layout(type(self), self.capacity, *self.sizes.values())
+        kind: type = type(self)
+        self._places, length = _layout(kind, self.capacity, *self.sizes.values())
         self._adopt(np.zeros(length + SPARE_ROWS))  # a kernel may read, and ignore, a few numbers past the end
         self._block[: len(sizes)] = list(self.sizes.values())
 
@@ -100,12 +101,16 @@ class Record:
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin._adopt(self._block.copy())
+        twin.__setstate__(vars(self))
         return twin
 
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """For `copy` and `pickle` too, which would otherwise keep the address of the original."""
+        vars(self).update(attributes)
+        self._adopt(self._block.copy())
+
     def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()  # the default would keep the address of the original
+        return self.copy()
 
     @property
     def nbytes(self) -> int:
