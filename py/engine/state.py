@@ -2,6 +2,9 @@
 
 from enum import IntEnum
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .events import Event
 from .kernel import Field, Record, Size, Switch
 
@@ -21,6 +24,7 @@ class Halt(IntEnum):
 class State(Record):
     """Vectors are stored component first, (dim, bodies), and the bodies in order of falling mass."""
 
+    names: tuple[str, ...] = ()  # by `body_id`
     events: tuple[Event, ...] = ()
 
     dim = Size(short=True)
@@ -37,6 +41,7 @@ class State(Record):
     halt = Field()
 
     # The laws
+    G = Field()
     softening2 = Field()
     light_speed = Field()
     has_pins = Switch()
@@ -60,6 +65,8 @@ class State(Record):
     step = Field()  # the fixed step, or the longest that an adaptive rule may take
     eta = Field()
     flybys = Field()  # 1 if passing speeds shorten an adaptive step, else 0
+    step_for_dust = Field()  # stands in for `step` where none is given
+    pace = Field()  # the time that one frame shows at speed 1
     next_step = Field()
     longest_step = Field()
     step_density = Field()
@@ -103,6 +110,24 @@ class State(Record):
     dust_velocity = Field(dim, grains)
     dust_acceleration = Field(dim, grains)
     dust_strongest_pull = Field(grains)
+
+    def name(self, body: int) -> str:
+        return self.names[int(self.body_id[body])]
+
+
+def rearranged(state: State, kept: NDArray[np.intp], keep_dust: bool = True) -> State:
+    """A new state with the `kept` bodies, put in order of falling mass."""
+    order = kept[np.lexsort((state.body_id[kept], -state.mass[kept]))]
+    grains = state.grains if keep_dust else 0
+    new = State(dim=state.dim, bodies=len(order), massive=int(np.count_nonzero(state.mass[order])), grains=grains)
+    new.names, new.events = state.names, state.events
+    chosen = {"bodies": order, "grains": slice(grains)}
+    for name, slot in State.SLOTS.items():
+        last_axis = slot.axes[-1].name if slot.axes and isinstance(slot.axes[-1], Size) else ""
+        new.array(name)[...] = state.array(name)[..., chosen[last_axis]] if last_axis else state.array(name)
+    new.has_pins, new.has_dust = not new.mobile.all(), grains > 0
+    new.has_radii = np.count_nonzero(new.radius) > 1
+    return new
 
 
 class Leg(Record):

@@ -1,5 +1,7 @@
 """Arithmetic on vectors whose components lie along the first axis."""
 
+import math
+
 import numpy as np
 
 from .kernel import Array, store
@@ -22,3 +24,15 @@ def in_space(vectors: Array) -> Array:
     padded = np.zeros((3, *vectors.shape[1:]))
     padded[: len(vectors)] = vectors
     return padded
+
+
+def cross(a: Array, b: Array) -> Array:
+    return np.array([a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]])
+
+
+def weighted_mean(weights: Array, vectors: Array) -> Array:
+    """Of (dim, n) vectors, as (dim, 1). The sums are exact, so their order cannot matter."""
+    if not weights.any():
+        return np.zeros((len(vectors), 1))
+    total = math.fsum(weights.tolist())
+    return np.array([[math.fsum(row) / total] for row in (weights * vectors).tolist()])

@@ -1,0 +1,1 @@
+"""Measurements on a simulation. None of them changes it."""

@@ -1,0 +1,106 @@
+"""Builds a state from a scenario, and applies settings to one."""
+
+import math
+
+import numpy as np
+
+from . import ledger
+from .backends import run
+from .dust import STEPS_PER_RADIAN, move_dust
+from .errors import BadInput
+from .integrators import INTEGRATORS
+from .laws import apply_laws, why_no_radiation, why_no_relativity
+from .mergers import merge_touching
+from .portable import rounded
+from .scenario.model import Scenario, columns
+from .settings import Method, Settings
+from .state import State, rearranged
+from .stepping import prepare
+from .table import LARGEST
+
+FRAMES_PER_RADIAN = 20  # of the fastest motion, where a file gives no pace
+
+
+def starting_state(scenario: Scenario, settings: Settings, backend: str) -> State:
+    state = _bodies_and_dust(scenario)
+    state.direction, state.light_speed = 1.0, scenario.units.light_speed
+    state.softening2 = settings.softening * settings.softening
+    _set_method(state, Method("verlet", "fixed", LARGEST, 1.0, flybys=False))
+    state.pace = settings.pace or scenario.units.pace
+    state = merge_touching(state, backend)
+    _find_time_scales(state, backend, settings)
+    ledger.restart(state, backend)
+    if not settings.dust:
+        state = without_dust(state)
+    configure(state, settings, backend)
+    ledger.restart(state, backend)
+    state.force_evaluations = 1.0
+    return state
+
+
+def configure(state: State, settings: Settings, backend: str) -> None:
+    """Put new settings in force from the state's time on. The energy error so far stays in the ledger."""
+    with ledger.carried_over(state, backend):
+        state.softening2 = settings.softening * settings.softening
+        state.relativity_wanted, state.radiation_wanted = settings.relativity, settings.radiation
+        state.peters_drag = settings.radiation_model == "peters"
+        apply_laws(state)
+    _set_method(state, settings.method())
+    state.pace = state.dust_longest_step = settings.pace or state.pace
+    state.longest_step = 0.0
+    run(backend, prepare, state)
+    run(backend, move_dust, state)
+
+
+def check_laws(state: State, settings: Settings, before: Settings) -> None:
+    """Refuse to switch on a law that cannot act. One that was on stays wanted, and acts whenever it can."""
+    for name, wanted, why_not in [
+        ("relativity", settings.relativity and not before.relativity, why_no_relativity),
+        ("radiation", settings.radiation and not before.radiation, why_no_radiation),
+    ]:
+        if wanted and (reason := why_not(state)):
+            raise BadInput(f"'{name}' cannot be switched on: {reason}")
+
+
+def without_dust(state: State) -> State:
+    return rearranged(state, np.arange(state.bodies), keep_dust=False)
+
+
+def _bodies_and_dust(scenario: Scenario) -> State:
+    bodies, clouds, dim = scenario.bodies, scenario.clouds, scenario.dim
+    mass, position, velocity = columns(bodies)
+    state = State(dim=dim, bodies=len(bodies), massive=0, grains=sum(len(cloud.shine) for cloud in clouds))
+    state.names = tuple(body.name for body in bodies)
+    state.body_id = np.arange(len(bodies))
+    state.mass, state.gm, state.G = mass, scenario.units.G * mass, scenario.units.G
+    state.position = state.position_at_dust_step = position[:dim]
+    state.velocity = velocity[:dim]
+    state.radius = [body.radius for body in bodies]
+    state.black_hole = [body.look.kind == "black-hole" for body in bodies]
+    state.mobile = [not body.pinned for body in bodies]
+    if clouds:
+        state.dust_position = np.hstack([cloud.position[:dim] for cloud in clouds])
+        state.dust_velocity = np.hstack([cloud.velocity[:dim] for cloud in clouds])
+    return rearranged(state, np.arange(len(bodies)))
+
+
+def _find_time_scales(state: State, backend: str, settings: Settings) -> None:
+    """The pace, and the longest step that serves the dust. Neither depends on whether the dust is switched on."""
+    run(backend, prepare, state)
+    run(backend, move_dust, state)
+    dust_time = float(state.dust_time_scale) if state.grains else math.inf
+    shortest = min(dust_time, float(state.next_step / state.resolution) if state.resolution > 0 else math.inf)
+    if settings.pace is None and math.isfinite(shortest):
+        state.pace = rounded(shortest / FRAMES_PER_RADIAN)
+    state.step_for_dust = rounded(min(dust_time / STEPS_PER_RADIAN, LARGEST))
+
+
+def _set_method(state: State, method: Method) -> None:
+    splitting = INTEGRATORS[method.integrator]
+    state.stages = splitting.evaluations
+    for name in ("kicks", "leads", "drifts"):
+        lengths = getattr(splitting, name)
+        state.array(name)[: len(lengths)] = lengths
+    state.adaptive, state.symmetric = method.adapt != "fixed", method.adapt == "symmetric"
+    state.step = method.step if math.isfinite(method.step) else state.step_for_dust
+    state.eta, state.flybys = method.eta, method.flybys

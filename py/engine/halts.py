@@ -1,0 +1,39 @@
+"""Puts into words why a run cannot go on."""
+
+import numpy as np
+
+from .forces.gravity import fine_separation
+from .mergers import touching_groups
+from .state import Halt, State
+from .vectors import dot
+
+CAUSES = {
+    Halt.CONTACT: "{} and {} touch, and a merger cannot be run backwards",
+    Halt.COLLISION_OF_POINTS: (
+        "{} and {} collide. They are points, so the force between them grows without limit; "
+        "give both a radius to merge them, or set a softening"
+    ),
+    Halt.FASTER_THAN_LIGHT: "{} reaches the speed of light relative to {}, where this model does not hold",
+    Halt.NOT_FINITE: "the next step would give numbers that are not finite; {} and {} pull hardest on each other",
+}
+
+
+def explain(state: State, backend: str) -> str:
+    halt = Halt(int(state.halt))
+    with np.errstate(all="ignore"):
+        pair = touching_groups(state, backend)[0][:2] if halt == Halt.CONTACT else _culprits(state, halt)
+    cause = CAUSES[halt].format(*(state.name(body) for body in pair))
+    return f"The run stopped at t = {float(state.time):.10g}: {cause}."
+
+
+def _culprits(state: State, halt: Halt) -> tuple[int, int]:
+    """The most extreme body, and its strongest partner."""
+    too_fast = halt == Halt.FASTER_THAN_LIGHT
+    extreme = state.velocity - state.velocity[:, :1] if too_fast else state.acceleration
+    body = int(np.argmax(dot(extreme, extreme)))
+    r = fine_separation(state, np.s_[..., [body]], np.s_[..., :])
+    v = state.velocity - state.velocity[:, [body]]
+    strength = dot(v, v) if too_fast else (state.gm + state.gm[body]) / dot(r, r)
+    strength[body] = -1.0
+    partner = int(np.argmax(np.nan_to_num(strength, nan=-1.0)))
+    return (body, partner) if too_fast or state.body_id[body] < state.body_id[partner] else (partner, body)

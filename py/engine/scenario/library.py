@@ -1,0 +1,62 @@
+"""The scenarios that come with Perihel, and the files that users bring."""
+
+import os
+import tomllib
+from pathlib import Path
+
+from ... import web  # type: ignore[attr-defined]
+from ..errors import BadInput, unknown
+
+FOLDER = Path(web.__path__[0]) / "scenarios"
+LARGEST_FILE_BYTES = 50_000_000
+
+SCENARIOS = (
+    "solar-system",
+    "solar-system-detailed",
+    "black-holes",
+    "sagittarius-a",
+    "star-cluster",
+    "three-suns",
+    "figure-eight",
+    "pythagorean",
+    "lagrange-triangle",
+    "empty",
+    "empty-compact",
+    "empty-nbody",
+)
+
+
+def built_in(name: str) -> str:
+    """The text of a built-in scenario."""
+    if name.casefold() not in SCENARIOS:
+        raise BadInput(unknown("scenario", name, SCENARIOS))
+    return (FOLDER / f"{name.casefold()}.toml").read_text(encoding="utf-8")
+
+
+def heading(name: str) -> tuple[str, str]:
+    """The title and summary of a built-in scenario."""
+    content = tomllib.loads(built_in(name).split("\n[")[0])
+    return content["title"], content["summary"]
+
+
+def source_text(source: str | os.PathLike[str]) -> str:
+    """The text of a built-in scenario or of a file."""
+    path = Path(source)
+    try:
+        if isinstance(source, str) and not path.suffix and path.name == source and not path.is_file():
+            return built_in(source)
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"{source}: cannot be read: {error.strerror}") from None
+    return decoded(content, str(source))
+
+
+def decoded(content: bytes, place: str) -> str:
+    if len(content) > LARGEST_FILE_BYTES:
+        raise BadInput(f"{place}: the file is over the limit of {LARGEST_FILE_BYTES // 10**6} MB")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"{place}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None

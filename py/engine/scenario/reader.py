@@ -1,0 +1,101 @@
+"""Turns the text of a TOML file into a scenario, or says what is wrong with it."""
+
+import dataclasses
+import re
+import tomllib
+from typing import Any
+
+from ..errors import BadInput
+from ..settings import KEYS, read_settings
+from ..table import Table
+from ..units import UNITS, Units
+from .bodies import Roster
+from .catalogue import CATALOGUES
+from .clouds import read_clouds
+from .looks import VIEW_KEYS, read_view
+from .model import MOST_BODIES, Scenario
+
+FORMAT = 1
+FILE_KEYS = [
+    *("format", "units", "light_speed", "title", "summary", "text", "epoch", "recentre"),
+    *("catalogue", "body", "tuning", "view", *KEYS),
+]
+
+
+def read_scenario(text: str, place: str = "") -> Scenario:
+    """`place` names the file in messages."""
+    _check_count(len(re.findall(r"(?im)^[ \t]*\[\[[ \t]*body[ \t]*\]\]", text)), place)  # parsing would be slow
+    content = _parsed(text, place)
+    version = Table({key: value for key, value in content.items() if key.casefold() == "format"}, place, ["format"])
+    if version.whole("format", FORMAT, least=1) > FORMAT:
+        version.refuse(
+            f"this is format {version.whole('format')}, from a newer Perihel; this one reads format {FORMAT}"
+        )
+    file = Table(content, place, FILE_KEYS)
+    if "format" not in file:
+        file.refuse(f"'format' is missing: start the file with the line  format = {FORMAT}")
+    settings = read_settings(file)
+    roster = _read_bodies(file, Roster(_read_units(file), settings.softening))
+    view = file.table("view", VIEW_KEYS)
+    scenario = Scenario(
+        roster.units,
+        roster.dim or 3,
+        tuple(roster.bodies.values()),
+        read_clouds(file.items("dust", "written as [[dust]]"), file, roster),
+        settings,
+        read_view(view, roster.named(view, "follow", view.text("follow")).name if "follow" in view else None),
+        title=file.text("title", ""),
+        summary=file.text("summary", ""),
+        text=" ".join(file.text("text", "").split()),
+        epoch=file.number("epoch", None, least=-1e9, most=1e9),
+    )
+    if scenario.epoch is not None and not scenario.units.has_scale:
+        file.refuse('an \'epoch\' needs units with a real time: "astro" or "compact"')
+    if not file.flag("recentre"):
+        return scenario
+    if any(body.pinned for body in scenario.bodies):
+        file.refuse("'recentre' would move a pinned body")
+    return scenario.recentred()
+
+
+def _parsed(text: str, place: str) -> dict[str, Any]:
+    prefix = f"{place}: " if place else ""
+    try:
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    except tomllib.TOMLDecodeError as error:
+        lines = text.rstrip().split("\n")
+        found = re.search(r"at line (\d+)", str(error))
+        number = min(int(found[1]), len(lines)) if found else len(lines)
+        line, cause = lines[number - 1].strip()[:80], re.sub(r" \(at (line|end).*", "", str(error))
+        advice = "; write decimals with a point" if re.search(r"=\s*[-+]?\d+,\d", line) else ""
+        raise BadInput(f"{prefix}line {number} is not valid TOML: {cause}{advice}: {line}") from None
+    except (RecursionError, ValueError):  # Python's own limits
+        raise BadInput(f"{prefix}not valid TOML: a list is nested too deeply, or a number is too long") from None
+
+
+def _check_count(bodies: int, place: str) -> None:
+    if bodies > MOST_BODIES:
+        Table({}, place, []).refuse(f"{bodies:,} bodies are over the limit of {MOST_BODIES:,}")
+
+
+def _read_units(file: Table) -> Units:
+    if "units" not in file:
+        file.refuse(f"'units' is missing: choose from {', '.join(UNITS)}")
+    units = UNITS[file.choice("units", UNITS)]
+    if "light_speed" in file and units.has_scale:
+        file.refuse(f'\'light_speed\' is only for units = "nbody"; "{units.name}" has the real one')
+    return dataclasses.replace(units, light_speed=file.number("light_speed", units.light_speed, above=0))
+
+
+def _read_bodies(file: Table, roster: Roster) -> Roster:
+    if "catalogue" in file:
+        if roster.units.name != "astro":
+            file.refuse("a 'catalogue' needs units = \"astro\"")
+        roster.dim = 3
+        for body in CATALOGUES[file.choice("catalogue", CATALOGUES)]():
+            roster.add(body, file)
+    contents = file.items("body", "written as [[body]], with two pairs of brackets")
+    _check_count(len(roster.bodies) + len(contents), file.place)
+    for content in contents:
+        roster.read(content, file)
+    return roster

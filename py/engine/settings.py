@@ -1,0 +1,104 @@
+"""What a file or a caller may choose about a run, and the method that follows from it."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from .errors import BadInput
+from .forces.radiation import MODELS
+from .integrators import INTEGRATORS
+from .table import LARGEST, Table
+
+STEP_RULES = {"fixed": "Fixed", "dynamical": "Dynamical time", "symmetric": "Time-symmetric"}
+PACINGS = ("exact", "smooth")
+SMALLEST = 1 / LARGEST
+RADIATION_ETA = 0.01
+
+
+@dataclass(frozen=True)
+class Method:
+    integrator: str
+    adapt: str
+    step: float  # with adaptation, the longest step; infinite if the bodies alone decide
+    eta: float
+    flybys: bool
+    stretch: float = 2.0  # smooth pacing may lengthen the step by this factor
+
+
+@dataclass(frozen=True)
+class Settings:
+    """None leaves a choice to Perihel."""
+
+    integrator: str | None = None
+    step: float | None = None
+    adapt: str | None = None
+    eta: float | None = None
+    softening: float = 0.0
+    relativity: bool = False
+    radiation: bool = False
+    radiation_model: str = MODELS[0]
+    dust: bool = True
+    pace: float | None = None  # the time that one frame shows at speed 1, and the dust's longest step
+    pacing: str = "exact"
+    tuning: tuple[Method, ...] = field(default=(), repr=False)  # what suits this scenario; the first is its default
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        table = Table(changes, "", KEYS)
+        table.flag("dust")
+        current = {key: getattr(self, key) for key in KEYS}
+        if "step" in table.content:
+            current["adapt"] = None  # a step is used as given, unless adaptation comes with it
+        return dataclasses.replace(read_settings(Table(current | table.content, "", KEYS)), tuning=self.tuning)
+
+    def method(self) -> Method:
+        usual = self.tuning[0].integrator if self.tuning else "yoshida4" if self.radiation else "blanes-moan6"
+        suited = self._suited(self.integrator or usual)
+        adapt = self.adapt or ("fixed" if self.step else suited.adapt)
+        step = self.step or suited.step
+        if adapt == "fixed" and math.isinf(step):
+            raise BadInput("a fixed step needs a length: give 'step'")
+        return dataclasses.replace(suited, adapt=adapt, step=step, eta=self.eta or suited.eta)
+
+    def _suited(self, name: str) -> Method:
+        eta = INTEGRATORS[name].safe_eta
+        if not self.tuning:
+            usual_with_radiation = self.radiation and self.integrator is None
+            return Method(name, "symmetric", math.inf, RADIATION_ETA if usual_with_radiation else eta, flybys=True)
+        nearest = next((method for method in self.tuning if method.integrator == name), self.tuning[0])
+        ratio = eta / INTEGRATORS[nearest.integrator].safe_eta
+        return dataclasses.replace(nearest, integrator=name, step=nearest.step * ratio, eta=nearest.eta * ratio)
+
+
+KEYS = [part.name for part in dataclasses.fields(Settings) if part.name != "tuning"]
+
+
+def read_settings(table: Table) -> Settings:
+    tunings = table.table("tuning", INTEGRATORS)
+    return Settings(
+        integrator=table.choice("integrator", INTEGRATORS, None),
+        step=table.number("step", None, above=0, least=SMALLEST),
+        adapt=table.choice("adapt", STEP_RULES, None),
+        eta=table.number("eta", None, above=0, least=1e-9, most=1),
+        softening=table.number("softening", 0.0, least=0),
+        relativity=table.flag("relativity"),
+        radiation=table.flag("radiation"),
+        radiation_model=table.choice("radiation_model", MODELS, MODELS[0]),
+        dust=table.content.get("dust") is not False,  # in a file, the same key holds the clouds
+        pace=table.number("pace", None, above=0, least=SMALLEST),
+        pacing=table.choice("pacing", PACINGS, "exact"),
+        tuning=tuple(_read_tuning(name, tunings) for name in tunings.content),
+    )
+
+
+def _read_tuning(name: str, tunings: Table) -> Method:
+    table = tunings.table(name, ["adapt", "step", "eta", "flybys", "stretch"])
+    return Method(
+        name,
+        adapt=table.choice("adapt", STEP_RULES, "fixed"),
+        step=table.number("step", above=0, least=SMALLEST),
+        eta=table.number("eta", INTEGRATORS[name].safe_eta, above=0, least=1e-9, most=1),
+        flybys=table.flag("flybys"),
+        stretch=table.number("stretch", Method.stretch, least=1),
+    )

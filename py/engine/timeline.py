@@ -1,0 +1,180 @@
+"""Drives the kernels to any time, so that the way there cannot change the result.
+
+A run is one sequence of whole steps from its origin, and `head` is the last that has been taken. A time between two
+steps is reached on a copy, `present`. An earlier time is replayed, and one before the origin is run backwards from it.
+"""
+
+import math
+from collections.abc import Callable
+from time import perf_counter
+
+import numpy as np
+
+from .backends import run
+from .checkpoints import Checkpoints
+from .dust import move_dust
+from .errors import RunStopped
+from .halts import explain
+from .kernel import Array
+from .mergers import merge_touching
+from .state import Halt, Leg, State
+from .stepping import advance, can_step, prepare, time_left
+
+# Takes the state, and the times (rows), positions and velocities (rows, dim, bodies) that led up to it.
+Watcher = Callable[[State, Array, Array, Array], None]
+
+# Seconds of work between checkpoints. Playing forwards through times before the origin replays in every frame.
+STRETCH_OF_WORK = {1.0: 0.03, -1.0: 0.003}
+CLOCK_TICK = 5e-4  # some browsers' clocks are no finer than this
+WAYPOINT_NUMBERS = 20_000  # bounds the waypoints of one call
+
+
+class Timeline:
+    def __init__(self, origin: State, backend: str) -> None:
+        self.backend = backend
+        self.steps_per_second = 0.0
+        self._leg = Leg(dim=origin.dim, bodies=origin.bodies, rows=1)
+        self.restart(origin)
+
+    def restart(self, origin: State) -> None:
+        self.origin, self.checkpoints = origin, Checkpoints()
+        self.head, self.present = origin.copy(), origin
+        self.coarsened = False
+        self._stretch, self._exact_step, self._unsaved_work = 1.0, 0.0, 0.0
+
+    def go_on_from(self, state: State) -> None:
+        """Make a changed copy of the present the head. A time before it is replayed from the origin."""
+        self.checkpoints, self.steps_per_second = Checkpoints(), 0.0
+        self.checkpoints.add(state)
+        self.head, self.present = state, state.copy()
+        self.coarsened, self._stretch = False, 1.0
+
+    def replace_each(self, change: Callable[[State], State]) -> None:
+        """For a change that leaves the bodies' paths as they are."""
+        self.origin, self.head, self.present = change(self.origin), change(self.head), change(self.present)
+        self.checkpoints.replace_each(change)
+
+    def advance(
+        self, goal: float, seconds: float, watcher: Watcher | None = None, stretch: float | None = None
+    ) -> bool:
+        """Work towards `goal` for about `seconds`, and say whether it was reached.
+
+        With a `stretch`, steps are that much longer, and the run is coarsened until it is next advanced without one.
+        """
+        deadline = perf_counter() + seconds
+        self._seek(goal, exact=stretch is None)
+        self._set_stretch(stretch or 1.0)
+        worked = False
+        try:
+            while can_step(self.head, self._orders(goal)):
+                if worked and perf_counter() >= deadline:
+                    self.present = self._landed(float(self.head.time))
+                    return False
+                self._work(goal, deadline, watcher)
+                worked = True
+        except KeyboardInterrupt:
+            self._rewind(float(self.present.time), float(self.head.direction))  # the numpy back end may be in mid-step
+            raise
+        if self.head.halt == Halt.NONE or time_left(self.head, goal) <= self._leg.slack:
+            landed = self._landed(goal)
+            if _is_good(landed):
+                self.present = landed
+                return True
+            self.head.halt = Halt.NOT_FINITE
+        self.present = self._landed(float(self.head.time))
+        raise RunStopped(explain(self.head, self.backend))
+
+    def _seek(self, goal: float, exact: bool) -> None:
+        direction = 1.0 if goal >= self.origin.time else -1.0
+        passed = time_left(self.head, goal) < -_slack(goal)
+        if direction != self.head.direction or passed or (exact and self.coarsened):
+            self._rewind(goal, direction)
+
+    def _rewind(self, time: float, direction: float) -> None:
+        self.coarsened, self._stretch = False, 1.0
+        self.head = self.checkpoints.latest_before(time, direction) or self.origin.copy()
+        if self.head.direction != direction:
+            self.head.direction = direction
+            run(self.backend, prepare, self.head)
+            self.head.force_evaluations -= 1  # the origin had counted it
+
+    def _set_stretch(self, stretch: float) -> None:
+        if stretch != self._stretch:
+            if not self.coarsened:
+                self.checkpoints.add(self.head)
+                self._exact_step = float(self.head.step)
+            self.coarsened, self._stretch = True, stretch
+            self.head.step = self._exact_step * stretch
+            run(self.backend, prepare, self.head)
+
+    def _orders(self, goal: float, rows: int = 1) -> Leg:
+        if self._leg.bodies != self.head.bodies or self._leg.rows < rows:
+            self._leg = Leg(dim=self.head.dim, bodies=self.head.bodies, rows=rows)
+        self._leg.goal, self._leg.slack = goal, _slack(goal)
+        return self._leg
+
+    def _work(self, goal: float, deadline: float, watcher: Watcher | None) -> None:
+        """One call of the kernel, sized to end near the deadline."""
+        head, started = self.head, perf_counter()
+        stretch_of_work = STRETCH_OF_WORK[float(head.direction)]
+        budget = max(1, int(self.steps_per_second * min(stretch_of_work, deadline - started)))
+        watcher = watcher if head.direction > 0 else None
+        rows = max(1, WAYPOINT_NUMBERS // (3 * head.capacity)) if watcher else 1
+        leg, steps_before = self._orders(goal, rows), float(head.steps)
+        expected = min(budget, float(time_left(head, goal) / head.next_step) + 1) if watcher else budget
+        leg.waypoints_wanted, leg.steps_per_waypoint = min(rows, budget), math.ceil(expected / rows)
+        run(self.backend, advance, head, leg)
+        took = perf_counter() - started
+        self.steps_per_second = (float(head.steps) - steps_before) / (took + CLOCK_TICK)
+        if not _is_good(head):
+            self._back_to_last_good_state()
+            return
+        if watcher:
+            count = int(leg.waypoints)
+            watcher(head, leg.time[:count], leg.position[:count], leg.velocity[:count])
+        self.head = self._after_contact(head)
+        self._unsaved_work += took
+        if self._unsaved_work >= stretch_of_work and not self.coarsened:
+            self.checkpoints.add(self.head)
+            self._unsaved_work = 0.0
+
+    def _after_contact(self, state: State) -> State:
+        return merge_touching(state, self.backend) if state.halt == Halt.CONTACT and state.direction > 0 else state
+
+    def _back_to_last_good_state(self) -> None:
+        """Replay up to the step that ended badly, halving the number of steps until it is found."""
+        direction, goal, steps = float(self.head.direction), float(self._leg.goal), float(self.head.steps)
+        self._rewind(float(self.present.time), direction)
+        while steps >= 1:
+            trial, leg = self.head.copy(), self._orders(goal)
+            if not can_step(trial, leg):
+                return  # only the coarsened run went wrong
+            leg.waypoints_wanted, leg.steps_per_waypoint = 1, steps
+            run(self.backend, advance, trial, leg)
+            if _is_good(trial):
+                self.head = self._after_contact(trial)
+            else:
+                steps = float(trial.steps - self.head.steps) // 2
+        self.head.halt = Halt.NOT_FINITE
+
+    def _landed(self, time: float) -> State:
+        state, leg = self.head.copy(), self._orders(time)
+        left = time_left(state, time)
+        if left > leg.slack and state.halt == Halt.NONE:
+            state.next_step = left
+            leg.waypoints_wanted = leg.steps_per_waypoint = 1
+            run(self.backend, advance, state, leg)
+            state = self._after_contact(state)
+        if state.dust_lag:
+            run(self.backend, move_dust, state)
+        state.time, state.time_carry = time, 0.0
+        return state
+
+
+def _slack(goal: float) -> float:
+    """A thousand steps of 0.001 must reach 1."""
+    return 4 * math.ulp(goal)
+
+
+def _is_good(state: State) -> bool:
+    return bool(state.halt != Halt.NOT_FINITE and np.isfinite(state.position + state.velocity).all())
