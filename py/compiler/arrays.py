@@ -74,7 +74,7 @@ class Buffer:
         self.tracer.loads.add((self, position))
         value = self.tracer.emit.code.load(self._address(position)[0], align=8)
         value.set_metadata("tbaa", self.tag)
-        return value
+        return self.tracer.emit.swap(value) if any(getattr(index, "swapped", False) for index in position) else value
 
     def store(self, position: Position, value: Value) -> None:
         emit, (address, lanes) = self.tracer.emit, self._address(position)
@@ -85,7 +85,7 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
     def __init__(self, tracer: "Tracer", shape: Shape, rule: Rule, inputs: Iterable["Symbol"] = ()) -> None:
         self.tracer, self.shape, self.rule, self.scope = tracer, shape, rule, tracer.scope
         self.inputs = list(inputs)
-        self.is_reciprocal = False
+        self.operation: Any = None  # the one that made it, if it was made element by element
         self._reads = frozenset(read for source in self.inputs for read in source.reads())
 
     def reads(self) -> frozenset[tuple[Buffer, int]]:

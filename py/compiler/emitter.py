@@ -34,6 +34,7 @@ class Index:
     base: Any
     offset: int = 0
     lanes: int = 1
+    swapped: bool = False  # two lanes in the opposite order
 
     def __add__(self, offset: int) -> "Index":
         return replace(self, offset=self.offset + offset) if isinstance(offset, int) else NotImplemented
@@ -65,6 +66,11 @@ def members(group: Index) -> list[Index]:
 def side_by_side(group: Index) -> Index | Both:
     """One or two neighbours as separate rounds of a loop, not as lanes."""
     return Both(*members(group)) if group.lanes == 2 else group
+
+
+def facing(rows: Index, columns: Index) -> Index | Both:
+    """Two rows meet two columns along the diagonal and then across it, which takes one load of the columns."""
+    return Both(columns, replace(columns, swapped=True)) if rows.lanes == columns.lanes == 2 else side_by_side(columns)
 
 
 def lanes_of(value: Value) -> int:
@@ -103,6 +109,10 @@ class Emitter:
             return value
         one = self.code.insert_element(ir.Constant(vector(value.type, lanes), ir.Undefined), value, I32(0))
         return self.code.shuffle_vector(one, one, ir.Constant(vector(I32, lanes), None))
+
+    def swap(self, value: Value) -> Value:
+        both = self.widen(value, 2)
+        return self.code.shuffle_vector(both, both, ir.Constant(vector(I32, 2), [1, 0]))
 
     def as_float(self, value: Value) -> Value:
         kind = vector(F64, lanes_of(value))

@@ -1,7 +1,8 @@
 """The loops behind sums and extremes: along an axis, over pairs, and over sources.
 
 Their order of summation is the same on every target. A table of pairs is walked with neighbouring rows in the vector
-lanes and two columns side by side, so that `np.reciprocal` can share one division between the two.
+lanes and two columns side by side, so that `np.reciprocal` can share one division between the two. The product of the
+two must therefore be finite and not 0: if one of them is 0, infinite or NaN, the reciprocal of the other is NaN.
 """
 
 import functools
@@ -13,7 +14,7 @@ import numpy as np
 
 from ..engine.kernel.ops import NEUTRAL, Terms
 from .arrays import Memo, Position, Shape, Symbol, View, known, positions, same_shape
-from .emitter import F64, LANES, Both, Emitter, Index, TraceError, Value, members, side_by_side, ways
+from .emitter import F64, LANES, Both, Emitter, Index, TraceError, Value, facing, members, side_by_side, ways
 from .lookahead import Lookahead
 
 if TYPE_CHECKING:
@@ -95,7 +96,7 @@ def _row_groups(tracer: "Tracer", parts: list[Symbol], leaders: Index, count: An
         for columns in emit.strides(replace(group, lanes=1) + group.lanes, count, 2):
             memo: Memo = {}
             if group.lanes == 2:
-                pair = (group, side_by_side(columns))
+                pair = (group, facing(group, columns))
                 lookahead.recall(pair, columns, memo)
                 with emit.code.if_then(emit.code.icmp_signed(">", emit.number(columns), emit.number(group + 2))):
                     lookahead.compute((group + 2, pair[1]), columns, {})
@@ -103,7 +104,8 @@ def _row_groups(tracer: "Tracer", parts: list[Symbol], leaders: Index, count: An
 
     with emit.code.if_then(emit.code.icmp_signed(">=", emit.number(leaders), emit.integer(2))):
         for columns in emit.strides(2, count, 2):
-            lookahead.compute((Index(emit.integer(0), lanes=2), side_by_side(columns)), columns, {})
+            top = Index(emit.integer(0), lanes=2)
+            lookahead.compute((top, facing(top, columns)), columns, {})
     for group in emit.strides(0, leaders, 2):
         yield group, blocks(group)
 
@@ -120,19 +122,26 @@ def mutual_sum(tracer: "Tracer", out: View, shares: Terms, leaders: Index) -> No
         totals = {at: emit.variable(start) for at, start in totals.items()}
         for rows, columns, memo in blocks:
             for at, total in totals.items():
-                pair = (*at, rows, side_by_side(columns))
+                pair = (*at, rows, facing(rows, columns))
                 own, others = (ways(part.at(pair, memo))[: columns.lanes] for part in (of_i, of_j))
                 if rows.lanes < group.lanes:  # the pair inside the group
                     own = (emit.join([*own, *others]),)
                 else:
-                    by_row = zip(*(emit.split(emit.widen(share, rows.lanes)) for share in others), strict=True)
-                    reaction = emit.add_up([emit.join(list(shares)) for shares in by_row])
-                    place = (*at, columns)
+                    place, reaction = (*at, columns), _by_column(emit, others, rows)
                     out.buffer.store(out.locate(place), emit.add_up([out.at(place, {}), reaction]))
                 emit.code.store(emit.add_up([emit.code.load(total), *own]), total)
         for at, total in totals.items():
             out.buffer.store(out.locate((*at, group)), emit.code.load(total))
     out.buffer.version += 1
+
+
+def _by_column(emit: Emitter, shares: tuple[Value, ...], rows: Index) -> Value:
+    """The sum over the rows of a block, with one column in each lane."""
+    if rows.lanes == 1:
+        return emit.join(list(shares))
+    if len(shares) == 1:
+        return emit.add_up(emit.split(emit.widen(shares[0], 2)))
+    return emit.add_up([shares[0], emit.swap(shares[1])])
 
 
 def over_pairs(tracer: "Tracer", terms: Terms, leaders: Index, count: Index, *reducers: np.ufunc) -> tuple[Symbol, ...]:
@@ -143,7 +152,7 @@ def over_pairs(tracer: "Tracer", terms: Terms, leaders: Index, count: Index, *re
     for _, blocks in _row_groups(tracer, parts, leaders, count):
         for rows, columns, memo in blocks:
             for total, part in zip(totals, parts, strict=True):
-                total.take(part.at((rows, side_by_side(columns)), memo), rows.lanes, columns.lanes)
+                total.take(part.at((rows, facing(rows, columns)), memo), rows.lanes, columns.lanes)
     return tuple(known(tracer, (), {(): total.result()}) for total in totals)
 
 

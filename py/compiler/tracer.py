@@ -44,7 +44,7 @@ class Tracer:
             return self.emit.apply(operation, *(operand.at(position, memo) for operand in operands))
 
         result = Symbol(self, broadcast(*(operand.shape for operand in operands)), rule, operands)
-        result.is_reciprocal = operation is np.reciprocal
+        result.operation = operation
         return result.settled()
 
     def store(self, *writes: tuple[Any, Any]) -> None:

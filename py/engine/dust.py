@@ -17,7 +17,10 @@ def move_dust(state: State) -> None:
     for _ in when(span == 0):  # at the start or after an edit: the bodies have swept up nothing on their way here
         state.position_at_dust_step = state.position
     _open_step(state, span)
-    _close_step(state, span)
+    for _ in when(~state.relativity):
+        _close_step(state, span, relativity=False)
+    for _ in when(state.relativity):
+        _close_step(state, span, relativity=True)
     _remove_absorbed(state)
     state.position_at_dust_step = state.position
     state.dust_lag = 0.0
@@ -31,7 +34,7 @@ def _open_step(state: State, span: Array) -> None:
     store((state.dust_velocity, velocity), (state.dust_position, state.dust_position + span * velocity))
 
 
-def _close_step(state: State, span: Array) -> None:
+def _close_step(state: State, span: Array, relativity: bool) -> None:
     """The other half kick. A grain that hit a body is marked by an infinite pull, like one exactly at a point mass."""
     position, velocity = state.dust_position, state.dust_velocity
 
@@ -42,9 +45,8 @@ def _close_step(state: State, span: Array) -> None:
         return pull * r, pull, inverse_cube
 
     acceleration, strongest, closeness = over_sources(field, state.grains, state.massive, np.add, np.fmax, np.fmax)
-    acceleration = acceleration + only_where(
-        state.relativity, lambda: post_newtonian(state, position, velocity, state.velocity[:, :1])
-    )
+    if relativity:
+        acceleration = acceleration + post_newtonian(state, position, velocity, state.velocity[:, :1])
     mark = only_where(_may_have_hit(state, span, closeness), lambda: _mark_hits(state, span))
     store(
         (state.dust_velocity, velocity + span / 2 * acceleration),

@@ -246,6 +246,38 @@ def shared_divisions(r):
     r.c = field(5)
 
 
+@case(smooth, rtol=1e-14)
+def kept_on_the_way_to_a_reciprocal(r):
+    """More is needed again than the spare rows hold."""
+
+    def terms(first, j):
+        offset, shifted = (first + r.x[j]) + r.y[j], (first * r.y[j]) + 1
+        return np.reciprocal((offset * shifted).sum(axis=0)) * offset * shifted
+
+    def shares(i, j):
+        table = terms(r.x[i], j)
+        return table.sum(axis=0), table[1]
+
+    mutual_sum(r.b, shares, r.m)
+    (r.q,) = over_sources(lambda k, j: (terms(r.p[k], j),), r.g, r.m, np.add)
+
+
+@case(smooth, rtol=1e-14)
+def a_mask_on_both_sides_of_a_reciprocal(r):
+    def terms(i, j):
+        gap = r.a[i] - r.a[j]
+        apart = (gap > 0.1) & (r.b[j] > 1.2)
+        return (np.where(apart, np.reciprocal(np.where(apart, gap, 1.0)), 0.0),)
+
+    (r.s,) = over_pairs(terms, r.m, r.n, np.add)
+
+
+@case(whole)
+def sums_over_sources_inside_a_table(r):
+    (field,) = over_sources(lambda k, j: (r.a[k] * r.x[0][j],), r.n, r.m, np.add)
+    mutual_sum(r.b, lambda i, j: (field[j], field[i] * r.a[j]), r.m)
+
+
 @pytest.fixture(scope="module")
 def from_wasm():
     results = {name: [sheet(*sizes, numbers) for sizes in SIZES] for name, (_, numbers, _) in CASES.items()}

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 
 CAPACITIES = 72, 2216, 20136  # not powers of two, or all rows would compete for the same lines of the cache
-SPARE_ROWS = 8  # working space for compiled kernels
+SPARE_ROWS = 10  # working space for compiled kernels
 
 
 class Size:

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .record import Record
-
 
 class Variant(NamedTuple):
     """`fixed` holds sizes and switches by name. Fixing more makes the code faster, and never changes a result."""
 
     kernel: Callable[..., None]
-    records: tuple[type[Record], ...]
+    records: tuple[type, ...]  # the kind of `Record` of each argument
     fixed: tuple[tuple[str, int], ...]
 
     @property
