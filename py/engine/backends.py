@@ -16,6 +16,7 @@ from .state import Leg, State
 from .stepping import advance, prepare
 
 Kernel = Callable[..., None]
+Fixed = tuple[tuple[str, int], ...]
 
 BACKENDS = {"compiled": "Compiled", "numpy": "numpy"}
 IN_PAGE = sys.platform.startswith("emscripten")
@@ -28,6 +29,7 @@ KERNELS: dict[Kernel, tuple[type[Record], ...]] = {
     count_contacts: (State,),
 }
 SWITCHES = [name for name, slot in State.SLOTS.items() if isinstance(slot, Switch)]
+THREE_BODIES: Fixed = (("bodies", 3), ("massive", 3))  # so few that the loops' own cost is a fifth of a step
 
 
 def run(backend: str, kernel: Kernel, state: State, *others: Record) -> None:
@@ -37,23 +39,30 @@ def run(backend: str, kernel: Kernel, state: State, *others: Record) -> None:
         return
     if any((other.capacity, other.sizes["dim"]) != (state.capacity, state.dim) for other in others):
         raise ValueError("these records were not made for each other")
-    # Only a machine with a compiler can afford one main loop for each setting of the switches.
-    switches = () if IN_PAGE or kernel is not advance else tuple((name, int(state.array(name))) for name in SWITCHES)
-    _compiled(kernel, state.dim, state.capacity, switches)(state.address, *[other.address for other in others])
+    fixed = _main_loop_for(state) if kernel is advance else ()
+    _compiled(kernel, state.dim, state.capacity, fixed)(state.address, *[other.address for other in others])
 
 
 def page_variants() -> list[Variant]:
     """The kernels that are compiled when the site is built."""
-    return [_variant(kernel, dim, capacity) for kernel in KERNELS for dim in (2, 3) for capacity in CAPACITIES[:2]]
+    general = [_variant(kernel, dim, capacity) for kernel in KERNELS for dim in (2, 3) for capacity in CAPACITIES[:2]]
+    return general + [_variant(advance, dim, CAPACITIES[0], THREE_BODIES) for dim in (2, 3)]
 
 
-def _variant(kernel: Kernel, dim: int, capacity: int, switches: tuple[tuple[str, int], ...] = ()) -> Variant:
-    return Variant(kernel, KERNELS[kernel], (("dim", dim), ("capacity", capacity), *switches))
+def _main_loop_for(state: State) -> Fixed:
+    """Only a machine with a compiler can afford one main loop for each setting of the switches."""
+    if IN_PAGE:
+        return THREE_BODIES if state.bodies == state.massive == 3 else ()
+    return tuple((name, int(state.array(name))) for name in SWITCHES)
+
+
+def _variant(kernel: Kernel, dim: int, capacity: int, fixed: Fixed = ()) -> Variant:
+    return Variant(kernel, KERNELS[kernel], (("dim", dim), ("capacity", capacity), *fixed))
 
 
 @functools.cache
-def _compiled(kernel: Kernel, dim: int, capacity: int, switches: tuple[tuple[str, int], ...]) -> Kernel:
-    variant = _variant(kernel, dim, capacity, switches)
+def _compiled(kernel: Kernel, dim: int, capacity: int, fixed: Fixed) -> Kernel:
+    variant = _variant(kernel, dim, capacity, fixed)
     if IN_PAGE:
         from perihel_page import kernels
 

@@ -1,11 +1,14 @@
 """The real kernels give the same results however they are run."""
 
 import functools
+import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from perihel.compiler.native import find
+from perihel.engine import backends
 from perihel.engine.backends import BACKENDS, KERNELS, page_variants, run
 from perihel.engine.dust import move_dust
 from perihel.engine.integrators import INTEGRATORS
@@ -112,15 +115,30 @@ def test_fixing_the_switches_changes_no_bit(setup):
         assert_same_bits(record, fixed)
 
 
-def test_wasm_gives_the_same_bits_as_native_code():
-    setups = [*CASES, ("plain", 301, 200)]
-    systems = [system(*setup) for setup in setups]
-    wanted = [(general(kernel, pair[0]), records) for pair in systems for kernel, records in calls(*pair)]
-    assert {variant for variant, _ in wanted} <= set(page_variants())
-    run_in_wasm(wanted)
-    for setup, pair in zip(setups, systems, strict=True):
-        for record, native in zip(pair, outcome("compiled", *setup), strict=True):
-            assert_same_bits(record, native)
+def test_the_page_gives_the_same_bits_as_native_code(monkeypatch):
+    setups = [(setup, 3) for setup in [*CASES, ("plain", 301, 200)]] + [(("symmetric", 3, 3), 2)]
+    expected = [outcome("compiled", *setup, dim=dim) for setup, dim in setups]
+    systems = [system(*setup, dim=dim) for setup, dim in setups]
+
+    # Stand in for the page: note which of its kernels `run` asks for, and then run those under Node.
+    asked, records = [], {record.address: record for pair in systems for record in pair}
+
+    def stand_in(variant):
+        return lambda *addresses: asked.append((variant, [records[address] for address in addresses]))
+
+    kernels = SimpleNamespace(**{variant.name: stand_in(variant) for variant in page_variants()})
+    monkeypatch.setitem(sys.modules, "perihel_page", SimpleNamespace(kernels=kernels))
+    monkeypatch.setattr(backends, "IN_PAGE", True)
+    monkeypatch.setattr(backends, "_compiled", backends._compiled.__wrapped__)
+    for pair in systems:
+        for kernel, arguments in calls(*pair):
+            run("compiled", kernel, *arguments)
+    assert any(("bodies", 3) in variant.fixed for variant, _ in asked)
+    run_in_wasm(asked)
+
+    for pair, native in zip(systems, expected, strict=True):
+        for record, reference in zip(pair, native, strict=True):
+            assert_same_bits(record, reference)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
