@@ -29,7 +29,7 @@ KERNELS: dict[Kernel, tuple[type[Record], ...]] = {
     count_contacts: (State,),
 }
 SWITCHES = [name for name, slot in State.SLOTS.items() if isinstance(slot, Switch)]
-THREE_BODIES: Fixed = (("bodies", 3), ("massive", 3))  # so few that the loops' own cost is a fifth of a step
+THREE_BODIES: Fixed = (("bodies", 3), ("massive", 3))  # so few that the loops' own cost is a sixth of a step
 
 
 def run(backend: str, kernel: Kernel, state: State, *others: Record) -> None:
