@@ -12,6 +12,7 @@ from ..engine import INTEGRATORS, SCENARIOS, BadInput, RunStopped, load
 from ..engine.backends import BACKENDS
 from ..engine.scenario.library import heading
 from .running import describe, run_with_progress
+from .validate import validate
 
 app = typer.Typer(
     help="Perihel: a gravitational N-body simulator.",
@@ -52,6 +53,9 @@ def run(
         raise typer.Exit(1)
     for warning in simulation.warnings:
         say(f"Warning: {warning}")
+
+
+app.command()(validate)
 
 
 @app.command("list")

@@ -52,10 +52,16 @@ class Simulation:
         self.advance_towards(time, math.inf)
 
     def advance_towards(
-        self, time: float, seconds: float, watcher: Watcher | None = None, stretch: float | None = None
+        self,
+        time: float,
+        seconds: float,
+        watcher: Watcher | None = None,
+        stretch: float | None = None,
+        every_step: bool = False,
     ) -> bool:
         """Like `advance_to`, but gives up after about `seconds` of work. Says whether it arrived."""
-        return self._timeline.advance(Table({"time": time}, "", ["time"]).number("time"), seconds, watcher, stretch)
+        goal = Table({"time": time}, "", ["time"]).number("time")
+        return self._timeline.advance(goal, seconds, watcher, stretch, every_step)
 
     def step(self) -> None:
         """Go to the end of the next whole step."""

@@ -121,7 +121,7 @@ def rearranged(state: State, kept: NDArray[np.intp], keep_dust: bool = True) -> 
     grains = state.grains if keep_dust else 0
     new = State(dim=state.dim, bodies=len(order), massive=int(np.count_nonzero(state.mass[order])), grains=grains)
     new.names, new.events = state.names, state.events
-    chosen = {"bodies": order, "grains": slice(grains)}
+    chosen: dict[str, NDArray[np.intp] | slice] = {"bodies": order, "grains": slice(grains)}
     for name, slot in State.SLOTS.items():
         last_axis = slot.axes[-1].name if slot.axes and isinstance(slot.axes[-1], Size) else ""
         new.array(name)[...] = state.array(name)[..., chosen[last_axis]] if last_axis else state.array(name)

@@ -3,7 +3,7 @@
 import math
 import numbers
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from .errors import BadInput, unknown
 
@@ -117,7 +117,7 @@ class Table:
     def _finite(self, key: str, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
             self.refuse(f"'{key}' must be a number, not {_shown(value)}")
-        if not abs(value) <= LARGEST:
+        if not abs(cast(float, value)) <= LARGEST:
             cause = "NaN is not a number" if value != value else f"its size must be at most {LARGEST:g}"
             self.refuse(f"'{key}' must be finite: {cause}")
         return float(value)

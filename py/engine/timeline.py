@@ -55,11 +55,12 @@ class Timeline:
         self.checkpoints.replace_each(change)
 
     def advance(
-        self, goal: float, seconds: float, watcher: Watcher | None = None, stretch: float | None = None
+        self, goal: float, seconds: float, watcher: Watcher | None, stretch: float | None, every_step: bool
     ) -> bool:
         """Work towards `goal` for about `seconds`, and say whether it was reached.
 
         With a `stretch`, steps are that much longer, and the run is coarsened until it is next advanced without one.
+        The watcher sees `every_step`, or else only as many as it costs nothing to keep.
         """
         deadline = perf_counter() + seconds
         self._seek(goal, exact=stretch is None)
@@ -70,7 +71,7 @@ class Timeline:
                 if worked and perf_counter() >= deadline:
                     self.present = self._landed(float(self.head.time))
                     return False
-                self._work(goal, deadline, watcher)
+                self._work(goal, deadline, watcher, every_step)
                 worked = True
         except KeyboardInterrupt:
             self._rewind(float(self.present.time), float(self.head.direction))  # the numpy back end may be in mid-step
@@ -113,13 +114,14 @@ class Timeline:
         self._leg.goal, self._leg.slack = goal, _slack(goal)
         return self._leg
 
-    def _work(self, goal: float, deadline: float, watcher: Watcher | None) -> None:
+    def _work(self, goal: float, deadline: float, watcher: Watcher | None, every_step: bool) -> None:
         """One call of the kernel, sized to end near the deadline."""
         head, started = self.head, perf_counter()
         stretch_of_work = STRETCH_OF_WORK[float(head.direction)]
         budget = max(1, int(self.steps_per_second * min(stretch_of_work, deadline - started)))
         watcher = watcher if head.direction > 0 else None
         rows = max(1, WAYPOINT_NUMBERS // (3 * head.capacity)) if watcher else 1
+        budget = min(budget, rows) if watcher and every_step else budget
         leg, steps_before = self._orders(goal, rows), float(head.steps)
         expected = min(budget, float(time_left(head, goal) / head.next_step) + 1) if watcher else budget
         leg.waypoints_wanted, leg.steps_per_waypoint = min(rows, budget), math.ceil(expected / rows)

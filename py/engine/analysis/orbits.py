@@ -66,5 +66,5 @@ def orbit_about(state: State, body: int, hosts: NDArray[np.intp]) -> Orbit:
         bound=bool(dot(v, v) / 2 < depth * gm / host_gm),
         distance=float(np.sqrt(dot(r, r))),
         speed=float(np.sqrt(dot(v, v))),
-        elements=Elements(*map(np.float64, to_elements(gm, r, v))),
+        elements=Elements._make(map(np.float64, to_elements(gm, r, v))),
     )

@@ -25,7 +25,11 @@ FILE_KEYS = [
 def read_scenario(text: str, place: str = "") -> Scenario:
     """`place` names the file in messages."""
     _check_count(len(re.findall(r"(?im)^[ \t]*\[\[[ \t]*body[ \t]*\]\]", text)), place)  # parsing would be slow
-    content = _parsed(text, place)
+    return build_scenario(_parsed(text, place), place)
+
+
+def build_scenario(content: dict[str, Any], place: str = "") -> Scenario:
+    """From the keys and values of a file."""
     version = Table({key: value for key, value in content.items() if key.casefold() == "format"}, place, ["format"])
     if version.whole("format", FORMAT, least=1) > FORMAT:
         version.refuse(
