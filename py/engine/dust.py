@@ -24,8 +24,14 @@ def move_dust(state: State) -> None:
     _remove_absorbed(state)
     state.position_at_dust_step = state.position
     state.dust_lag = 0.0
+    count_down(state)
+
+
+def count_down(state: State) -> None:
+    """How many more steps the dust can wait, were they all as long as the next. Adaptive steps change the answer."""
     longest = np.minimum(state.dust_time_scale / STEPS_PER_RADIAN, state.dust_longest_step)
-    state.dust_countdown = np.floor(longest / state.next_step * (1 + 1e-9))  # 14 × h over h must give 14
+    room = longest * (1 + 1e-9) - abs(state.dust_lag)  # 14 steps of h must fit into 14 × h
+    state.dust_countdown = np.floor(room / state.next_step)
 
 
 def _open_step(state: State, span: Array) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .dust import move_dust
+from .dust import count_down, move_dust
 from .forces.gravity import accelerate
 from .integrators.splitting import take_step
 from .kernel import Array, loop, when
@@ -46,7 +46,7 @@ def _step(state: State) -> None:
     plan_step(state)
     for _ in when(state.has_dust):
         state.dust_lag += h
-        state.dust_countdown -= 1
+        count_down(state)
         for _ in when(state.dust_countdown <= 0):
             move_dust(state)
 
