@@ -1,0 +1,111 @@
+// Trails, orbits and arrows. Curves are cubics through known points and tangents, so a few points make a smooth line.
+
+const MARGIN = 4;
+const LONGEST = 4000; // pixels; the canvas is slow and inexact with a curve far larger than itself
+const ARCS = 24;
+const TURN = 2 * Math.PI;
+export const KNOT = 8; // time, bend so far, position, velocity
+
+export class Lines {
+  constructor({ context, width, height }) {
+    Object.assign(this, { context, width, height });
+    this.open = false;
+  }
+
+  /** Adds as much of a Bézier curve as can be seen to the path in hand. */
+  curve(x0, y0, x1, y1, x2, y2, x3, y3) {
+    const left = Math.min(x0, x1, x2, x3), right = Math.max(x0, x1, x2, x3);
+    const top = Math.min(y0, y1, y2, y3), bottom = Math.max(y0, y1, y2, y3);
+    if (!(right > -MARGIN && left < this.width + MARGIN && bottom > -MARGIN && top < this.height + MARGIN)) return;
+    const size = right - left + bottom - top;
+    if (size > 1e13) return;
+    if (size > LONGEST) {
+      const x = (x0 + 3 * (x1 + x2) + x3) / 8, y = (y0 + 3 * (y1 + y2) + y3) / 8;
+      this.curve(x0, y0, (x0 + x1) / 2, (y0 + y1) / 2, (x0 + 2 * x1 + x2) / 4, (y0 + 2 * y1 + y2) / 4, x, y);
+      this.curve(x, y, (x1 + 2 * x2 + x3) / 4, (y1 + 2 * y2 + y3) / 4, (x2 + x3) / 2, (y2 + y3) / 2, x3, y3);
+      return;
+    }
+    const { context } = this;
+    if (!this.open) context.beginPath();
+    if (!this.open || x0 !== this.x || y0 !== this.y) context.moveTo(x0, y0);
+    context.bezierCurveTo(x1, y1, x2, y2, x3, y3);
+    Object.assign(this, { open: true, x: x3, y: y3 });
+  }
+
+  finish(alpha, width) {
+    if (!this.open) return;
+    const { context } = this;
+    context.globalAlpha = alpha;
+    context.lineWidth = width;
+    context.stroke();
+    context.globalAlpha = 1;
+    this.open = false;
+  }
+
+  /** The ellipse centre + u cos θ + w sin θ, in `pieces` strokes that fade backwards from θ = 0. */
+  orbit([cx, cy, ux, uy, wx, wy], ink, strength, pieces) {
+    this.context.strokeStyle = ink;
+    const handle = (4 / 3) * Math.tan(TURN / ARCS / 4);
+    let x = cx + ux, y = cy + uy, dx = -handle * wx, dy = -handle * wy;
+    for (let arc = 1; arc <= ARCS; arc++) {
+      const cos = Math.cos((TURN * arc) / ARCS), sin = -Math.sin((TURN * arc) / ARCS);
+      const toX = cx + ux * cos + wx * sin, toY = cy + uy * cos + wy * sin;
+      const toDx = handle * (ux * sin - wx * cos), toDy = handle * (uy * sin - wy * cos);
+      this.curve(x, y, x + dx, y + dy, toX - toDx, toY - toDy, toX, toY);
+      [x, y, dx, dy] = [toX, toY, toDx, toDy];
+      if ((arc * pieces) % ARCS === 0) this.finish(strength * (0.24 + 0.76 * (1 - arc / ARCS + 0.5 / pieces) ** 2), 1);
+    }
+  }
+
+  /**
+   * `knots` is a ring whose newest entry is at `newest`, and `tip` the body's own knot. They are relative to the
+   * anchor on the screen. The trail fades out over `life` in time or `bend` in turning, in up to `pieces` strokes.
+   */
+  trail(knots, newest, tip, [left, top], [ax, ay, az, bx, by, bz], { life, bend, ink, strength, width, pieces }) {
+    const count = knots.length / KNOT, now = tip[0], bent = tip[1];
+    const stroke = (piece) => {
+      const fresh = 1 - (piece + 0.5) / pieces;
+      this.finish(strength * fresh ** 1.5, Math.max(1, width * fresh * fresh));
+    };
+    this.context.strokeStyle = ink;
+    let x0, y0, u0, v0, time0, piece = 0;
+    for (let n = -1; n < count; n++) {
+      const k = n < 0 ? tip : knots, at = n < 0 ? 0 : KNOT * ((newest - n + count) % count), time = k[at];
+      if (Number.isNaN(time)) break;
+      const x = left + ax * k[at + 2] + ay * k[at + 3] + az * k[at + 4];
+      const y = top + bx * k[at + 2] + by * k[at + 3] + bz * k[at + 4];
+      const u = ax * k[at + 5] + ay * k[at + 6] + az * k[at + 7], v = bx * k[at + 5] + by * k[at + 6] + bz * k[at + 7];
+      const age = Math.max((now - time) / life, (bent - k[at + 1]) / bend);
+      if (age > 2) break; // a gap in the record
+      const third = (time - time0) / 3;
+      if (n >= 0) this.curve(x0, y0, x0 + third * u0, y0 + third * v0, x - third * u, y - third * v, x, y);
+      if (age >= 1) break;
+      if (Math.floor(age * pieces) > piece) {
+        stroke(piece);
+        piece = Math.floor(age * pieces);
+      }
+      [x0, y0, u0, v0, time0] = [x, y, u, v, time];
+    }
+    stroke(piece);
+  }
+
+  /** From the edge of a body. Dashed arrows have an open head, so that the two kinds differ by more than colour. */
+  arrow(x, y, radius, dx, dy, ink, dashed) {
+    const { context } = this, length = Math.hypot(dx, dy);
+    if (!(length > 4)) return;
+    context.save();
+    context.transform(dx / length, dy / length, -dy / length, dx / length, x, y);
+    Object.assign(context, { strokeStyle: ink, fillStyle: ink, lineWidth: 1.5 });
+    const end = radius + length;
+    context.beginPath();
+    for (const [along, across] of [[-7, -4], [0, 0], [-7, 4]]) context.lineTo(end + along, across);
+    if (dashed) context.stroke();
+    else context.fill();
+    context.setLineDash(dashed ? [4, 3] : []);
+    context.beginPath();
+    context.moveTo(radius, 0);
+    context.lineTo(end - 3, 0);
+    context.stroke();
+    context.restore();
+  }
+}

@@ -1,0 +1,53 @@
+"""Opens and closes the one drawer."""
+
+import functools
+from typing import Any
+
+import js
+
+from .. import dom
+from . import Panel
+
+TABS = ("settings", "manual")
+
+
+class Drawer(Panel):
+    def connect(self) -> None:
+        dom.on_click("open-tools", lambda: self.open("settings"))
+        dom.on_click("close-tools", self.close)
+        dom.on_click("health", lambda: self.open("settings", "measurements"))
+        dom.on_click("time", lambda: self.open("settings", "go-to"))
+        for tab in TABS:
+            dom.on_click(f"tab-{tab}", functools.partial(self.open, tab))
+        dom.listen(js.document, "keydown", self._escape)
+        for section in js.document.querySelectorAll("#tools details"):
+            dom.listen(section, "toggle", lambda _: self.app.stage.redraw())  # what was hidden is out of date
+
+    def opened(self) -> None:
+        scenario = self.app.simulation.scenario
+        dom.show("about-title", scenario.title)
+        dom.show("about", scenario.text)
+
+    def open(self, tab: str, section: str | None = None) -> None:
+        self._show(tab)
+        if section:
+            dom.put(section, open=True)
+            self.app.stage.update_panels(at_once=True)  # so that it has its full height
+            dom.element(section).scrollIntoView()
+        (dom.element(section).firstElementChild if section else dom.element(f"tab-{tab}")).focus()
+
+    def close(self) -> None:
+        self._show("")
+        dom.element("open-tools").focus()
+
+    def _show(self, shown: str) -> None:
+        js.document.documentElement.dataset.tool = shown
+        dom.put("tools", hidden=not shown)
+        for tab in TABS:
+            dom.put(tab, hidden=tab != shown)
+            dom.put(f"tab-{tab}", ariaSelected=str(tab == shown).lower())
+        self.app.changed()
+
+    def _escape(self, event: Any) -> None:
+        if event.key == "Escape" and not dom.element("gallery").open:
+            self.app.select(None) if dom.element("tools").hidden else self.close()

@@ -1,0 +1,82 @@
+"""The title, and the gallery of scenarios that it opens."""
+
+import asyncio
+from typing import Any
+
+import js
+from perihel_page import memory, painter
+
+from ...engine import SCENARIOS
+from ...engine.scenario.library import heading
+from .. import dom
+from ..app import start_built_in
+from ..formats import Markup, markup
+from ..jobs import Job
+from ..scene import Layers, Scene
+from . import Panel
+
+WIDE = SCENARIOS[:2]
+STAGES = {"empty": "Planetary", "empty-compact": "Compact", "empty-nbody": "G = 1"}  # these share one tile
+PICTURE_FRAMES = 420  # a tile shows its scenario this far into a real run
+
+
+class Gallery(Panel):
+    def connect(self) -> None:
+        self._job = Job()
+        self._painted: dict[str, tuple[int, int]] = {}
+        dom.on_click("open-gallery", self._open)
+        dom.on_click("close-gallery", lambda: dom.element("gallery").close())
+        dom.listen("tiles", "click", self._choose)
+        dom.listen("gallery", "close", lambda _: self._job.cancel())
+
+    def opened(self) -> None:
+        scenario = self.app.simulation.scenario
+        title = scenario.title or "Your setup"
+        dom.show("title", title)
+        dom.show("blurb", scenario.text)
+        js.document.title = f"{title} · Perihel"
+
+    def _open(self) -> None:
+        dom.show("tiles", Markup("".join(_tile(name) for name in SCENARIOS if name not in list(STAGES)[1:])))
+        for tile in dom.element("tiles").querySelectorAll("[data-scenario]"):
+            tile.ariaCurrent = "true" if tile.dataset.scenario == self.app.name else "false"
+        dom.element("gallery").showModal()
+        dom.element("gallery").focus()
+        self._job.start(self._paint_pictures)
+
+    def _choose(self, event: Any) -> None:
+        if tile := event.target.closest("[data-scenario]"):
+            app, name = self.app, tile.dataset.scenario
+            dom.element("gallery").close()
+            app.open(start_built_in(name, backend=app.simulation.backend, **app.choices.get(name, {})), name)
+            app.play(True)
+            dom.element("sky").focus(js.JSON.parse('{"focusVisible": false}'))
+
+    async def _paint_pictures(self) -> None:
+        for canvas in dom.element("tiles").querySelectorAll("canvas"):
+            name, size = canvas.dataset.picture, (canvas.clientWidth, canvas.clientHeight)
+            if self._painted.get(name) == size:
+                continue
+            await asyncio.sleep(0.01)
+            simulation = start_built_in(name)
+            scene = Scene(simulation, Layers(labels=False))
+            scene.catch_up()
+            while not simulation.advance_towards(PICTURE_FRAMES * float(simulation.state.pace), 0.02, scene.watch):
+                await asyncio.sleep(0)
+            scene.camera.box = 0, 0, *size
+            scene.camera.zoom_by(2.2 if name == SCENARIOS[0] else 1.0)  # or the two solar systems would look alike
+            sky = painter.Sky.new(canvas, memory)
+            sky.dress(scene.look_of_everything())
+            sky.paint(scene.frame(0.0, haze=True))
+            self._painted[name] = size
+
+
+def _tile(name: str) -> str:
+    title, summary = map(markup, heading(name))
+    picture, words = f'<canvas data-picture="{name}"></canvas>', f"<b>{title}</b><small>{summary}</small>"
+    if name in STAGES:
+        scales = "".join(f'<button data-scenario="{stage}">{scale}</button>' for stage, scale in STAGES.items())
+        return f'<div class="tile">{picture}<span>{words}<span class="fields">{scales}</span></span></div>'
+    return (
+        f'<button class="tile{" wide" * (name in WIDE)}" data-scenario="{name}">{picture}<span>{words}</span></button>'
+    )

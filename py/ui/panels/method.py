@@ -1,0 +1,74 @@
+"""The integrator, its step, the pacing and the back end."""
+
+import functools
+import math
+from typing import Any
+
+from ...engine import INTEGRATORS, BadInput
+from ...engine.backends import BACKENDS
+from ...engine.settings import STEP_RULES
+from .. import dom, formats
+from . import Panel
+
+NUMBERS = {"step": "The step", "eta": "η"}
+
+
+class Method(Panel):
+    def connect(self) -> None:
+        dom.show("integrator", formats.options({name: method.title for name, method in INTEGRATORS.items()}))
+        dom.show("adapt", formats.options(STEP_RULES))
+        dom.show("backend", formats.options(BACKENDS))
+        for name in ("integrator", "adapt", "pacing", "backend", *NUMBERS):
+            dom.on_change(name, functools.partial(self._set, name))
+        self._faulty: str | None = None
+
+    def _set(self, name: str, text: str) -> None:
+        self._clear_fault()
+        try:
+            self.app.configure(**self._changes(name, text))
+        except BadInput as error:
+            self._faulty = name
+            dom.mark_fault(name, "method-fault", str(error))
+            self.changed()
+
+    def _changes(self, name: str, text: str) -> dict[str, Any]:
+        simulation = self.app.simulation
+        if name in NUMBERS:
+            value = formats.typed_number(text, NUMBERS[name]) if text.strip() else None
+            keeps_its_rule = name == "step" and value is not None and simulation.settings.adapt
+            return {name: value, "adapt": simulation.settings.adapt} if keeps_its_rule else {name: value}
+        if name == "adapt" and text == "fixed" and simulation.method.adapt != "fixed":
+            return {"step": float(f"{min(simulation.state.next_step, simulation.state.pace):.2g}")}
+        if name == "adapt" and simulation.method.adapt == "fixed":
+            return {"adapt": text, "step": None}
+        return {name: text}
+
+    def _clear_fault(self) -> None:
+        if self._faulty:
+            dom.mark_fault(self._faulty, "method-fault")
+        self._faulty = None
+
+    def opened(self) -> None:
+        self._clear_fault()
+
+    def changed(self) -> None:
+        simulation = self.app.simulation
+        method, settings, unit = simulation.method, simulation.settings, simulation.scenario.units.time_name
+        fixed = method.adapt == "fixed"
+        dom.show("method-state", f"{INTEGRATORS[method.integrator].title}, {STEP_RULES[method.adapt].lower()}")
+        dom.put("integrator", value=method.integrator)
+        dom.put("adapt", value=method.adapt)
+        dom.put("backend", value=simulation.backend)
+        dom.choose("pacing", settings.pacing)
+        dom.show("step-label", f"Step{unit and ', '}{unit}")
+        dom.put("eta-row", hidden=fixed)
+        # With adaptation, the field shows a length only if the user gave it as the longest. Typing one fixes the step.
+        in_use = {"step": f"{method.step:.6g}" if fixed else "adapts", "eta": f"{method.eta:.6g}"}
+        if not fixed and settings.adapt and math.isfinite(method.step):
+            dom.show("step-label", f"Longest step{unit and ', '}{unit}")
+            in_use["step"] = f"{method.step:.6g}"
+        for name, placeholder in in_use.items():
+            dom.put(name, placeholder=placeholder)
+            if name != self._faulty and not dom.element(name).matches(":focus"):
+                given = getattr(settings, name)
+                dom.put(name, value="" if given is None else f"{given:.15g}")

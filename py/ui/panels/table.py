@@ -1,0 +1,21 @@
+"""Every panel of the page."""
+
+from . import Panel
+from .bodies import Bodies
+from .card import Card
+from .drawer import Drawer
+from .gallery import Gallery
+from .go_to import GoTo
+from .health import Health
+from .live import Live
+from .method import Method
+from .pericentre import Pericentre
+from .physics import Physics
+from .transport import Transport
+from .validation import Validation
+from .view import View
+
+PANELS: list[type[Panel]] = [
+    *(Gallery, Transport, Health, Card, Live, Drawer),
+    *(View, GoTo, Method, Physics, Pericentre, Bodies, Validation),
+]

@@ -1,0 +1,114 @@
+"""Small plots, as SVG that the stylesheet colours."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .formats import Markup, markup
+
+LEFT, RIGHT, TOP, BOTTOM = 36, 6, 8, 30
+
+
+class History:
+    """Values against time, in bounded memory. When it thins out, it keeps the peaks."""
+
+    def __init__(self, capacity: int = 240) -> None:
+        self.capacity = capacity
+        self.points: list[tuple[float, float]] = []
+        self._per_point, self._in_last = 1, 1
+
+    def add(self, time: float, value: float) -> None:
+        if self.points and time <= self.points[-1][0]:  # the run went back
+            self.points = [point for point in self.points if point[0] < time]
+            self._per_point = self._in_last = self._per_point if self.points else 1
+        if self._in_last < self._per_point:
+            self.points[-1], self._in_last = (time, max(value, self.points[-1][1])), self._in_last + 1
+            return
+        if len(self.points) >= self.capacity:
+            self.points = [(b[0], max(a[1], b[1])) for a, b in zip(self.points[::2], self.points[1::2], strict=True)]
+            self._per_point *= 2
+        self.points.append((time, value))
+        self._in_last = 1
+
+    def columns(self) -> tuple[ArrayLike, ArrayLike]:
+        times, values = np.array(self.points).reshape(-1, 2).T
+        return times, values
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    label: str = ""
+    powers: bool = False  # the values are powers of ten
+    ticks: bool = True
+
+    def marks(self, most: int) -> list[float]:
+        rough = max((self.high - self.low) / most, 1.0 if self.powers else 1e-300)
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = power * next(factor for factor in (1, 2, 5, 10) if factor * power >= rough)
+        return [k * step for k in range(math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9) + 1)]
+
+    def name(self, value: float) -> str:
+        text = f'10<tspan dy="-4" font-size="9">{value:.0f}</tspan>' if self.powers else f"{value:.6g}"
+        return text.replace(">-", ">−") if self.powers else text.replace("-", "−")
+
+
+class Plot:
+    def __init__(self, width: float, height: float, x: Axis, y: Axis, description: str) -> None:
+        self.width, self.height, self.x, self.y, self.description = max(120, width), height, x, y, description
+        self.bottom = height - (BOTTOM if x.label else 18)
+        self.parts: list[str] = []
+        for value in y.marks(4) if y.ticks else []:
+            at = self._down(value)
+            self.parts.append(f'<path class="grid" d="M{LEFT} {at:.1f}H{self.width - RIGHT}"/>')
+            self._text(LEFT - 5, at + 4, y.name(value), "end")
+        for value in x.marks(int(self.width / 60)):
+            self._text(self._across(value), self.bottom + 14, x.name(value))
+        self._text((LEFT + self.width) / 2, height - 2, markup(x.label))
+
+    def _across(self, x: ArrayLike) -> float:
+        return LEFT + (self.width - LEFT - RIGHT) * _fraction(x, self.x)
+
+    def _down(self, y: ArrayLike) -> float:
+        return self.bottom - (self.bottom - TOP) * _fraction(y, self.y)
+
+    def _text(self, x: float, y: float, words: str, anchor: str = "middle") -> None:
+        self.parts.append(f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{words}</text>')
+
+    def line(
+        self, x: ArrayLike, y: ArrayLike, series: int = 1, name: str = "", at: tuple[float, float] = (1, 0)
+    ) -> None:
+        """`at` places the name, in fractions of the plot from its top left."""
+        self.parts.append(f'<g class="series-{series}"><polyline class="line" points="')
+        self.parts.append(points(self._across(x), self._down(y)) + '"/>')
+        left, top = LEFT + (self.width - LEFT - RIGHT) * at[0], TOP + 8 + (self.bottom - TOP - 12) * at[1]
+        self._text(left, top, markup(name), "end" if at[0] > 0.5 else "start")
+        self.parts.append("</g>")
+
+    def bars(self, edges: ArrayLike, counts: ArrayLike) -> None:
+        outline = points(self._across(np.repeat(edges, 2)), self._down(np.pad(np.repeat(counts, 2), 1)))
+        self.parts.append(f'<polygon class="area" points="{outline}"/>')
+
+    def mark(self, x: float, name: str) -> None:
+        self.parts.append(f'<path class="mark" d="M{self._across(x):.1f} {TOP + 8}V{self.bottom}"/>')
+        self._text(self._across(x), TOP + 3, markup(name))
+
+    def svg(self) -> Markup:
+        head = f'<svg class="plot" height="{self.height}" role="img" aria-label="{markup(self.description)}">'
+        return Markup(head + "".join(self.parts) + "</svg>")
+
+
+def _fraction(value: ArrayLike, axis: Axis) -> float:
+    return np.clip((np.asarray(value) - axis.low) / (axis.high - axis.low or 1.0), 0.0, 1.0)
+
+
+def points(x: ArrayLike, y: ArrayLike) -> str:
+    return " ".join(map(str, (np.rint(np.column_stack([x, y]) * 10) / 10).ravel().tolist()))
+
+
+def covering(values: Sequence[float] | ArrayLike, label: str = "") -> Axis:
+    low, high = (float(np.min(values)), float(np.max(values))) if np.size(values) else (0.0, 1.0)
+    return Axis(low, high if high > low else low + max(1.0, abs(low)), label)

@@ -1,0 +1,241 @@
+"""Turns a simulation into what the painter draws, and a point on the screen into a body."""
+
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..engine import Simulation
+from ..engine.kernel import Array
+from ..engine.state import State
+from ..engine.vectors import dot, in_space
+from .camera import Camera
+from .cast import MOON_MASS, Cast, find_hosts
+from .trails import Trails
+
+TRAIL_FRAMES = 400  # how long a trail lasts where the scenario does not say
+ORBIT_TRAIL = 0.86 * 2 * math.pi  # the bend of a trail that lies on a drawn orbit
+HOST_CHECK_FRAMES = 60
+FLASH_SECONDS = 1.1
+ARROW_PIXELS, LONGEST_ARROW = 42.0, 150.0
+REACH = 22.0  # pixels within which a press picks a body
+
+
+@dataclass
+class Layers:
+    trails: bool = True
+    labels: bool = True
+    velocity_arrows: bool = False
+    force_arrows: bool = False
+
+
+class Scene:
+    """Bodies are remembered by name, so that each role stays with the right one through mergers and replays."""
+
+    def __init__(self, simulation: Simulation, layers: Layers) -> None:
+        scenario, state = simulation.scenario, simulation.state
+        view = scenario.view
+        self.simulation, self.layers = simulation, layers
+        self.cast = Cast(scenario, state)
+        self.camera = Camera(view.span or self._fitting_span(), view.turn, view.tilt, planar=state.dim == 2)
+        life = view.trail or (math.inf if view.orbits else TRAIL_FRAMES * float(state.pace))
+        self.trails = Trails(state.bodies, life)
+        self.selected: str | None = None
+        self.followed = view.follow
+        self.turns_with: str | None = None
+        self.flashes: list[tuple[str, float]] = []  # a body, and when by the wall clock
+        self.spots = np.zeros((0, 6))
+        self._shine = np.concatenate([np.zeros(0), *(cloud.shine for cloud in scenario.clouds)])
+        self._arrow_scales = self._typical_vectors()
+        self._steps_seen, self._frames = 0.0, 0
+        self._lent: list[Array] = []
+
+    def look_of_everything(self) -> str:
+        clouds = self.simulation.scenario.clouds
+        described = [{"colour": cloud.colour, "haze": cloud.haze, "count": len(cloud.shine)} for cloud in clouds]
+        return json.dumps({"cast": self.cast.described(), "clouds": described})
+
+    # Following the simulation
+
+    def watch(self, state: State, times: Array, position: Array, velocity: Array) -> None:
+        sparse, self._steps_seen = state.steps - self._steps_seen > len(times), float(state.steps)
+        self._recast(state)
+        if self.layers.trails:
+            self.trails.add(
+                times, position - self.cast.anchors(position), velocity - self.cast.anchors(velocity), sparse
+            )
+
+    def catch_up(self) -> None:
+        """Call whenever the simulation may have changed, and before it plays on."""
+        state = self.simulation.state
+        self._recast(state)
+        if state.time < self.trails.time - 1e-9 * abs(state.time) or not self.layers.trails:
+            self.trails.clear()
+        if self.trails.time == -math.inf or state.direction < 0:  # a run backwards reports no waypoints
+            self._steps_seen = float(state.steps - 1) if self.simulation.whole_steps else -math.inf
+            self.watch(state, state.time[None], state.position[None], state.velocity[None])
+
+    def _recast(self, state: State) -> None:
+        if self.cast.fits(state):
+            return
+        old, self.cast = self.cast, Cast(self.simulation.scenario, state)
+        if state.bodies > len(old.names):
+            self.trails = Trails(state.bodies, self.trails.life)
+            return
+        places = np.array([old.places[name] for name in self.cast.names], dtype=np.intp)
+        self.trails.keep(places)
+        self.trails.forget(old.ids[old.hosts[places]] * (old.hosts[places] > 0) != self._host_ids())
+
+    def _host_ids(self) -> Any:
+        return self.cast.ids[self.cast.hosts] * (self.cast.hosts > 0)
+
+    # Steering
+
+    def follow(self, name: str | None) -> None:
+        self.followed = name
+        self.camera.glide_to(self._followed_point())
+
+    def turn_with(self, name: str | None) -> None:
+        before, self.turns_with = self._spin(), name
+        self.camera.turn += self._spin() - before
+        if name is None and self.camera.planar:
+            self.camera.turn = 0.0
+
+    def body_at(self, x: float, y: float) -> str | None:
+        spot_x, spot_y, _, radius = self.spots.T[:4]
+        miss = np.where(radius > 0, np.hypot(spot_x - x, spot_y - y) - radius, np.inf)
+        return self.cast.names[int(miss.argmin())] if miss.min(initial=np.inf) < REACH else None
+
+    def _followed_point(self) -> Array:
+        position, place = in_space(self.simulation.state.position), self.cast.place(self.followed)
+        return self.cast.rest_point(position) if place is None else position[:, place]
+
+    def _spin(self) -> float:
+        position, place = self.simulation.state.position, self.cast.place(self.turns_with)
+        if place is None:
+            return 0.0
+        x, y = position[:2, place] - self.cast.anchors(position)[:2, place]
+        return math.atan2(y, x)
+
+    @property
+    def settled(self) -> bool:
+        return not (self.camera.gliding or self.flashes)
+
+    # The picture
+
+    def frame(self, now: float, haze: bool) -> str:
+        """JSON for the painter. Its arrays lie in this process's memory, and stay there until the next call.
+
+        spots   for each body: x, y, depth, radius (0 if hidden), and the x and y of its anchor
+        orbits  for each body: the centre and two conjugate half-axes of its ellipse on the screen, or NaN
+        arrows  for each body: its velocity and its force, in pixels
+        """
+        state, camera, cast, layers = self.simulation.state, self.camera, self.cast, self.layers
+        self._check_hosts()
+        camera.spin = self._spin()
+        camera.follow(self._followed_point())
+        position, velocity, axes = in_space(state.position), in_space(state.velocity), camera.axes()
+        anchor, motion = cast.anchors(position), velocity - cast.anchors(velocity)
+        screen = camera.project(position)
+        self.spots = np.ascontiguousarray(np.vstack([screen, self._radii(screen), camera.project(anchor)[:2]]).T)
+        self.flashes = [(name, start) for name, start in self.flashes if now - start < FLASH_SECONDS]
+        lens = {"origin": camera.origin, "centre": camera.centre.tolist(), "axes": axes[:2].ravel().tolist()}
+        frame: dict[str, Any] = {
+            "camera": {**lens, "flat": abs(math.cos(camera.tilt))},
+            "spots": self.spots,
+            "selected": cast.place(self.selected),
+            "labels": layers.labels,
+            "haze": haze,
+            "flashes": [
+                [*screen[:2, cast.places[name]], (now - start) / FLASH_SECONDS] for name, start in self.flashes
+            ],
+        }
+        if state.grains:
+            frame["dust"] = {"xyz": state.dust_position, "shine": self._shine}
+        if layers.trails and state.bodies:
+            frame["trails"] = self._trails(position - anchor, motion)
+            if self.simulation.scenario.view.orbits:
+                frame["orbits"] = self._orbits(position, velocity, screen, axes)
+        if layers.velocity_arrows or layers.force_arrows:
+            frame["arrows"] = self._arrows(motion, axes)
+        self._lent = []
+        return json.dumps(frame, default=self._lend)
+
+    def _lend(self, array: Array) -> dict[str, tuple[int, int]]:
+        self._lent.append(np.ascontiguousarray(array, dtype=np.float64))
+        return {"array": (self._lent[-1].__array_interface__["data"][0], array.size)}
+
+    def _check_hosts(self) -> None:
+        self._frames += 1
+        if self._frames % HOST_CHECK_FRAMES == 0:
+            hosts = find_hosts(self.simulation.state)
+            self.trails.forget(hosts != self.cast.hosts)
+            self.cast.hosts = hosts
+
+    def _radii(self, screen: Array) -> Array:
+        """Large enough to see, until the true size is larger. A planet or moon hides while it would touch its host."""
+        camera, cast = self.camera, self.cast
+        shrink = min(1.0, max(0.62, camera.box[2] / 1100)) * min(1.15, max(0.55, camera.zoom**0.2))
+        radius = np.minimum(1e5, np.maximum(cast.sizes * shrink, self.simulation.state.radius * camera.scale))
+        apart, mass = screen - screen[:, cast.hosts], self.simulation.state.mass
+        hidden = (
+            cast.is_planet & (mass < MOON_MASS * mass[cast.hosts]) & (dot(apart, apart) < (radius[cast.hosts] + 2) ** 2)
+        )
+        return np.where(hidden, 0.0, radius)
+
+    def _trails(self, position: Array, velocity: Array) -> dict[str, Any]:
+        trails, on_orbits = self.trails, self.simulation.scenario.view.orbits
+        return {
+            "knots": trails.knots,
+            "newest": trails.newest,
+            "tips": trails.tips(self.simulation.time, position, velocity),
+            "life": trails.life if math.isfinite(trails.life) else None,
+            "bend": min(trails.longest_bend, ORBIT_TRAIL if on_orbits else math.inf),
+        }
+
+    def _orbits(self, position: Array, velocity: Array, screen: Array, axes: Array) -> Array:
+        """r(θ) = centre + u cos θ + w sin θ, with θ the eccentric anomaly counted from the body."""
+        state, hosts = self.simulation.state, self.cast.hosts
+        r, v, gm = position - position[:, hosts], velocity - velocity[:, hosts], state.gm + state.gm[hosts]
+        wanted = ~self.cast.is_minor | (np.arange(state.bodies) == self.cast.place(self.selected))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            distance, speed2 = np.sqrt(dot(r, r)), dot(v, v)
+            a = np.where(
+                wanted & (state.mass < MOON_MASS * state.mass[hosts]), 1 / (2 / distance - speed2 / gm), np.nan
+            )
+            w = axes[:2] @ v * (distance * np.sqrt(a / gm))  # NaN for a hyperbola
+            u = axes[:2] @ (r + a * ((speed2 - gm / distance) * r - dot(r, v) * v) / gm) + 0 * w
+        return np.vstack([screen[:2] - u, u, w]).T
+
+    def _arrows(self, velocity: Array, axes: Array) -> Array:
+        """Lengths grow as the square root, so that Neptune's and Mercury's both fit."""
+        shown = self.layers.velocity_arrows, self.layers.force_arrows
+        vectors = velocity, in_space(self.simulation.state.acceleration)
+        arrows = []
+        for on, vector, typical in zip(shown, vectors, self._arrow_scales, strict=True):
+            size = np.sqrt(dot(vector, vector))
+            pixels = on * np.minimum(LONGEST_ARROW, ARROW_PIXELS * np.sqrt(size / typical))
+            arrows.append(axes[:2] @ vector * (pixels / (size * self.camera.scale + 1e-300)))
+        return np.vstack(arrows).T
+
+    def _typical_vectors(self) -> tuple[float, float]:
+        """A speed and an acceleration: those of the bodies that the first view shows."""
+        state, span = self.simulation.state, self.camera.span
+        r, v = (vectors - self.cast.anchors(vectors) for vectors in (state.position, state.velocity))
+        shown = (dot(r, r) < span * span) & (self.cast.hosts == 0)
+
+        def typical(vectors: Array) -> float:
+            sizes = np.sqrt(dot(vectors, vectors))[shown]
+            return float(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
+
+        pull = typical(state.acceleration) or 1.0
+        return typical(v) or math.sqrt(pull * span / 3), pull
+
+    def _fitting_span(self) -> float:
+        state = self.simulation.state
+        centre = self.cast.rest_point(state.position)[:, None]
+        reaches = [np.sqrt(dot(points - centre, points - centre)) for points in (state.position, state.dust_position)]
+        farthest = [np.sort(reach)[int(0.95 * len(reach))] for reach in reaches if len(reach)]
+        return 2.8 * float(np.nan_to_num(farthest).max(initial=0.0)) or 5.0
