@@ -1,5 +1,6 @@
 """The commands. Bad input exits with 2, and a run that has to stop with 1."""
 
+import io
 import json
 import sys
 import tempfile
@@ -94,6 +95,8 @@ def serve(port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a fr
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe on Windows has no Greek letters
     try:
         app()
     except BadInput as error:

@@ -8,6 +8,7 @@ from . import ledger
 from .backends import run
 from .dust import STEPS_PER_RADIAN, move_dust
 from .errors import BadInput
+from .halts import refuse_halted
 from .integrators import INTEGRATORS
 from .laws import apply_laws, why_no_radiation, why_no_relativity
 from .mergers import merge_touching
@@ -22,13 +23,12 @@ FRAMES_PER_RADIAN = 20  # of the fastest motion, where a file gives no pace
 
 
 def starting_state(scenario: Scenario, settings: Settings, backend: str) -> State:
-    state = _bodies_and_dust(scenario)
-    state.direction, state.light_speed = 1.0, scenario.units.light_speed
+    state = as_written(scenario)
     state.softening2 = settings.softening * settings.softening
     _set_method(state, Method("verlet", "fixed", LARGEST, 1.0, flybys=False))
     state.pace = settings.pace or scenario.units.pace
     state = merge_touching(state, backend)
-    _find_time_scales(state, backend, settings)
+    _find_time_scales(state, backend, scenario, settings)
     ledger.restart(state, backend)
     if not settings.dust:
         state = without_dust(state)
@@ -49,28 +49,31 @@ def configure(state: State, settings: Settings, backend: str) -> None:
     state.pace = state.dust_longest_step = settings.pace or state.pace
     state.longest_step = 0.0
     run(backend, prepare, state)
+    refuse_halted(state)
     run(backend, move_dust, state)
 
 
-def check_laws(state: State, settings: Settings, before: Settings) -> None:
-    """Refuse to switch on a law that cannot act. One that was on stays wanted, and acts whenever it can."""
+def check_laws(states: list[State], settings: Settings, before: Settings) -> None:
+    """Refuse to switch on a law that acts in none of the states. One that was on stays wanted, and acts when it can."""
     for name, wanted, why_not in [
         ("relativity", settings.relativity and not before.relativity, why_no_relativity),
         ("radiation", settings.radiation and not before.radiation, why_no_radiation),
     ]:
-        if wanted and (reason := why_not(state)):
-            raise BadInput(f"'{name}' cannot be switched on: {reason}")
+        if wanted and all(reasons := [why_not(state) for state in states]):
+            raise BadInput(f"'{name}' cannot be switched on: {reasons[0]}")
 
 
 def without_dust(state: State) -> State:
     return rearranged(state, np.arange(state.bodies), keep_dust=False)
 
 
-def _bodies_and_dust(scenario: Scenario) -> State:
+def as_written(scenario: Scenario) -> State:
+    """The bodies and dust, before any merger."""
     bodies, clouds, dim = scenario.bodies, scenario.clouds, scenario.dim
     mass, position, velocity = columns(bodies)
     state = State(dim=dim, bodies=len(bodies), massive=0, grains=sum(len(cloud.shine) for cloud in clouds))
     state.names = tuple(body.name for body in bodies)
+    state.direction, state.light_speed = 1.0, scenario.units.light_speed
     state.body_id = np.arange(len(bodies))
     state.mass, state.gm, state.G = mass, scenario.units.G * mass, scenario.units.G
     state.position = state.position_at_dust_step = position[:dim]
@@ -84,15 +87,17 @@ def _bodies_and_dust(scenario: Scenario) -> State:
     return rearranged(state, np.arange(len(bodies)))
 
 
-def _find_time_scales(state: State, backend: str, settings: Settings) -> None:
+def _find_time_scales(state: State, backend: str, scenario: Scenario, settings: Settings) -> None:
     """The pace, and the longest step that serves the dust. Neither depends on whether the dust is switched on."""
     run(backend, prepare, state)
+    refuse_halted(state)
     run(backend, move_dust, state)
     dust_time = float(state.dust_time_scale) if state.grains else math.inf
     shortest = min(dust_time, float(state.next_step / state.resolution) if state.resolution > 0 else math.inf)
     if settings.pace is None and math.isfinite(shortest):
         state.pace = rounded(shortest / FRAMES_PER_RADIAN)
-    state.step_for_dust = rounded(min(dust_time / STEPS_PER_RADIAN, LARGEST))
+    at_pericentre = min([dust_time, *(cloud.time_scale for cloud in scenario.clouds)])
+    state.step_for_dust = rounded(min(at_pericentre / STEPS_PER_RADIAN, LARGEST))
 
 
 def _set_method(state: State, method: Method) -> None:

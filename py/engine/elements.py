@@ -36,7 +36,7 @@ def to_elements(gm: ArrayLike, r: Array, v: Array) -> Elements:
     with np.errstate(divide="ignore", invalid="ignore"):
         towards_pericentre = cross(v, spin) / gm - r / distance
         e, a = np.sqrt(dot(towards_pericentre, towards_pericentre)), 1 / (2 / distance - dot(v, v) / gm)
-        normal = spin / np.sqrt(dot(spin, spin))
+        normal = spin / np.where(dot(spin, spin) > 0, np.sqrt(dot(spin, spin)), np.nan)
         period = np.where(a > 0, 2 * math.pi * np.sqrt(a**3 / gm), np.inf)
         q = dot(spin, spin) / (gm * (1 + e))
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .errors import BadInput
 from .forces.gravity import fine_separation
 from .mergers import touching_groups
 from .state import Halt, State
@@ -10,11 +11,15 @@ from .vectors import dot
 CAUSES = {
     Halt.CONTACT: "{} and {} touch, and a merger cannot be run backwards",
     Halt.COLLISION_OF_POINTS: (
-        "{} and {} collide. They are points, so the force between them grows without limit; "
-        "give both a radius to merge them, or set a softening"
+        "{} and {} collide, or pass too closely to be followed. Between points the force grows without limit; "
+        "give both a radius large enough to merge them, or set a softening"
     ),
     Halt.FASTER_THAN_LIGHT: "{} reaches the speed of light relative to {}, where this model does not hold",
     Halt.NOT_FINITE: "the next step would give numbers that are not finite; {} and {} pull hardest on each other",
+}
+REFUSALS = {
+    Halt.FASTER_THAN_LIGHT: "the 'velocity' of '{}' relative to '{}' is not below the speed of light",
+    Halt.NOT_FINITE: "the 'position' of '{}' is so close to that of '{}' that the force between them is not finite",
 }
 
 
@@ -24,6 +29,13 @@ def explain(state: State, backend: str) -> str:
         pair = touching_groups(state, backend)[0][:2] if halt == Halt.CONTACT else _culprits(state, halt)
     cause = CAUSES[halt].format(*(state.name(body) for body in pair))
     return f"The run stopped at t = {float(state.time):.10g}: {cause}."
+
+
+def refuse_halted(state: State) -> None:
+    """For a state that a file or a change of settings has just made."""
+    if (halt := Halt(int(state.halt))) in REFUSALS:
+        with np.errstate(all="ignore"):
+            raise BadInput(REFUSALS[halt].format(*(state.name(body) for body in _culprits(state, halt))))
 
 
 def _culprits(state: State, halt: Halt) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .backends import run
 from .forces.gravity import find_potential, softened_distance
@@ -56,7 +57,7 @@ def kind(state: State) -> str:
     """What the error measures: the `total` energy, the worst of the massless `companions`, or `nothing`."""
     if state.massive > 1 and state.mobile[: state.massive].any():
         return "total"
-    return "companions" if 0 < state.massive < state.bodies else "nothing"
+    return "companions" if state.massive and state.mobile[state.massive :].any() else "nothing"
 
 
 def error(state: State, backend: str) -> float:
@@ -91,14 +92,14 @@ def _accounts(state: State, backend: str) -> tuple[Array, Array]:
         energy = energies(state, backend)
         return np.array([energy.total]), np.array([energy.kinetic - energy.potential])
     run(backend, find_potential, state)
-    companions = slice(state.massive, None)
+    companions = state.massive + np.flatnonzero(state.mobile[state.massive :])
     potential, (gm_over_r, speed2) = state.potential[companions], _about_the_centre(state, companions)
     if state.relativity:
         return exact_integral(gm_over_r, speed2, state.light_speed) + (potential + gm_over_r), speed2 / 2 - potential
     return speed2 / 2 + potential, speed2 / 2 - potential
 
 
-def _about_the_centre(state: State, bodies: slice) -> tuple[Array, Array]:
+def _about_the_centre(state: State, bodies: slice | NDArray[np.intp]) -> tuple[Array, Array]:
     """GM/r and v² relative to the heaviest body."""
     r, v = (vectors[:, bodies] - vectors[:, :1] for vectors in (state.position, state.velocity))
     with np.errstate(divide="ignore"):

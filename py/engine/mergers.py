@@ -36,7 +36,7 @@ def merge_touching(state: State, backend: str) -> State:
         # The rest of the change is in the pull between each group and the other bodies.
         rest = (ledger.energies(state, backend).total - before - sum(own_changes)) / len(groups)
         state.events += tuple(_event(state, r, own + rest) for r, own in zip(reports, own_changes, strict=True))
-        apply_laws(state)
+        apply_laws(state, after_merger=True)
         ledger.restart(state, backend)
         state.longest_step = 0.0
         run(backend, prepare, state)

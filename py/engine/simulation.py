@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from . import assembly, ledger
+from . import assembly, laws, ledger
 from .analysis.orbits import Orbit, orbit_about, orbit_of
 from .backends import BACKENDS
 from .errors import BadInput, unknown
@@ -16,7 +16,7 @@ from .scenario.library import source_text
 from .scenario.model import Scenario
 from .scenario.reader import read_scenario
 from .settings import Method, Settings
-from .state import Halt, State
+from .state import State
 from .table import Table
 from .timeline import Timeline, Watcher
 from .vectors import in_space
@@ -37,9 +37,8 @@ class Simulation:
         self._scenario = scenario
         self._settings = scenario.settings.changed({key: value for key, value in settings.items() if value is not None})
         origin = assembly.starting_state(scenario, self._settings, backend)
-        assembly.check_laws(origin, self._settings, Settings())
-        if origin.halt == Halt.NOT_FINITE:
-            raise BadInput("two bodies are so close that the force between them is not a finite number")
+        before_mergers = [assembly.as_written(scenario)] if origin.events else []
+        assembly.check_laws([origin, *before_mergers], self._settings, Settings())
         self._timeline = Timeline(origin, backend)
 
     def __repr__(self) -> str:
@@ -81,7 +80,7 @@ class Simulation:
         old, new = self._settings, self._settings.changed(changes)
         if dataclasses.replace(new, dust=old.dust, pacing=old.pacing) != old or (new.dust and not old.dust):
             present = self.state.copy()
-            assembly.check_laws(present, new, old)
+            assembly.check_laws([present], new, old)
             origin = assembly.starting_state(self._scenario, new, backend)
             if (new.dust and not old.dust) or present.time == origin.time:
                 timeline.restart(origin)
@@ -171,6 +170,8 @@ class Simulation:
         found = []
         if self.state.unresolved:
             found.append("A step was too long for a close approach, so the result is unresolved. Use a shorter step.")
+        if doubt := laws.why_doubt_relativity(self.state):
+            found.append(doubt)
         if not (error := self.energy_error) < ledger.WARNING:
             found.append(f"The energy error is {error:.2g}, above {ledger.WARNING:g}.")
         return found

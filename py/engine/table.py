@@ -14,16 +14,17 @@ REQUIRED: Any = object()
 class Table:
     """Keys and choices may be in any letter case. A key that is not in `keys` is refused."""
 
-    def __init__(self, content: Any, place: str, keys: Iterable[str]) -> None:
-        self.place = place
+    def __init__(self, content: Any, place: str, keys: Iterable[str], outer: "Table | None" = None) -> None:
+        self.place, self.keys = place, list(keys)
         if not isinstance(content, Mapping):
             raise BadInput(f"{place}: expected a table of keys and values, not {_shown(content)}")
         self.content: dict[str, Any] = {}
-        keys = list(keys)
         for written, value in content.items():
             key = written.casefold()
-            if key not in keys:
-                self.refuse(unknown("key", written, keys))
+            if key not in self.keys and outer and key in outer.keys:
+                self.refuse(f"'{key}' belongs at the top of the file, above the first line that starts with [")
+            if key not in self.keys:
+                self.refuse(unknown("key", written, self.keys))
             if key in self.content:
                 self.refuse(f"'{key}' is given twice")
             self.content[key] = value
@@ -116,7 +117,8 @@ class Table:
 
     def _finite(self, key: str, value: Any) -> float:
         if isinstance(value, bool) or not isinstance(value, numbers.Real):
-            self.refuse(f"'{key}' must be a number, not {_shown(value)}")
+            unquoted = " without quotes" if isinstance(value, str) else ""
+            self.refuse(f"'{key}' must be a number{unquoted}, not {_shown(value)}")
         if not abs(cast(float, value)) <= LARGEST:
             cause = "NaN is not a number" if value != value else f"its size must be at most {LARGEST:g}"
             self.refuse(f"'{key}' must be finite: {cause}")

@@ -81,7 +81,7 @@ class Timeline:
             if _is_good(landed):
                 self.present = landed
                 return True
-            self.head.halt = Halt.NOT_FINITE
+            self.head.halt = _fault(landed)
         self.present = self._landed(float(self.head.time))
         raise RunStopped(explain(self.head, self.backend))
 
@@ -146,6 +146,7 @@ class Timeline:
     def _back_to_last_good_state(self) -> None:
         """Replay up to the step that ended badly, halving the number of steps until it is found."""
         direction, goal, steps = float(self.head.direction), float(self._leg.goal), float(self.head.steps)
+        fault = _fault(self.head)
         self._rewind(float(self.present.time), direction)
         while steps >= 1:
             trial, leg = self.head.copy(), self._orders(goal)
@@ -156,13 +157,14 @@ class Timeline:
             if _is_good(trial):
                 self.head = self._after_contact(trial)
             else:
-                steps = float(trial.steps - self.head.steps) // 2
-        self.head.halt = Halt.NOT_FINITE
+                steps, fault = float(trial.steps - self.head.steps) // 2, _fault(trial)
+        self.head.halt = fault
 
     def _landed(self, time: float) -> State:
         state, leg = self.head.copy(), self._orders(time)
         left = time_left(state, time)
         if left > leg.slack and state.halt == Halt.NONE:
+            state.resolution *= left / state.next_step
             state.next_step = left
             leg.waypoints_wanted = leg.steps_per_waypoint = 1
             run(self.backend, advance, state, leg)
@@ -179,4 +181,11 @@ def _slack(goal: float) -> float:
 
 
 def _is_good(state: State) -> bool:
-    return bool(state.halt != Halt.NOT_FINITE and np.isfinite(state.position + state.velocity).all())
+    return _fault(state) == Halt.NONE
+
+
+def _fault(state: State) -> Halt:
+    """What makes a state unfit to be shown. The other halts are noticed before the step that would go wrong."""
+    if not np.isfinite(state.position + state.velocity).all():
+        return Halt.NOT_FINITE
+    return Halt(int(state.halt)) if state.halt in (Halt.NOT_FINITE, Halt.FASTER_THAN_LIGHT) else Halt.NONE

@@ -3,22 +3,26 @@
 import dataclasses
 import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..elements import time_after_pericentre, to_state, to_state_after
 from ..errors import unknown
 from ..kernel import Array
-from ..table import REQUIRED, Table
+from ..table import LARGEST, REQUIRED, Table
 from ..units import Units
 from .looks import LOOK_KEYS, read_look
-from .model import Body, Vector, barycentre
+from .model import Body, Vector
 
 BODY_KEYS = ["name", "mass", "position", "velocity", "orbit", "radius", "pinned", *LOOK_KEYS]
 ANOMALIES = ["mean_anomaly", "true_anomaly", "time_after_pericentre"]
 ORBIT_KEYS = ["around", "a", "q", "e", "i", "node", "argperi", *ANOMALIES]
+NO_MOMENTS = np.zeros(7, dtype=object)
+LIGHTEST = 1e-60  # the energy of lighter bodies could round to 0
 
 
 class Roster:
@@ -29,16 +33,19 @@ class Roster:
         self.bodies: dict[str, Body] = {}
         self.dim: int | None = None  # set by the first vector
         self._places: dict[Vector, Body] = {}
+        self._totals = NO_MOMENTS  # kept as it grows, or a file of many orbits would take quadratic time
 
     def read(self, content: Any, file: Table) -> None:
         name = f"Body {len(self.bodies) + 1}"
         if isinstance(content, Mapping):
             written = next((value for key, value in content.items() if key.casefold() == "name"), None)
             name = written.strip() if isinstance(written, str) and written.strip() else name
-        table = Table(content, file.inside(f"body {name[:60]!r}"), BODY_KEYS)
+        table = Table(content, file.inside(f"body {name[:60]!r}"), BODY_KEYS, outer=file)
         if any(unicodedata.category(character) == "Cc" for character in table.text("name", "")):
             table.refuse("'name' must be one line, without control characters")
         mass, pinned, look = table.number("mass", least=0), table.flag("pinned"), read_look(table)
+        if 0 < mass < LIGHTEST:
+            table.refuse(f"'mass' must be 0 or at least {LIGHTEST:g}, but is {mass:g}")
         if "orbit" in table:
             if "position" in table or "velocity" in table or pinned:
                 table.refuse("'orbit' cannot be combined with 'position', 'velocity' or 'pinned'")
@@ -65,6 +72,7 @@ class Roster:
         if body.mass and not other.mass:
             self._places[body.position] = body
         self.bodies[body.name] = body
+        self._totals = self._totals + _moments(body)
 
     def named(self, table: Table, key: str, name: str) -> Body:
         if name not in self.bodies:
@@ -74,13 +82,18 @@ class Roster:
             return matches[0]
         return self.bodies[name]
 
-    def centre(self, table: Table) -> tuple[float, Array, Array]:
-        """The barycentre of the bodies in `around`, or else of all so far."""
+    def hosts(self, table: Table) -> Iterable[Body]:
+        """The bodies in `around`, or else all so far."""
         named = {body.name: body for body in (self.named(table, "around", name) for name in table.words("around"))}
-        mass, position, velocity = barycentre(list((named or self.bodies).values()))
+        return (named or self.bodies).values()
+
+    def centre(self, table: Table) -> tuple[float, Array, Array]:
+        """The barycentre of the hosts."""
+        totals = sum(map(_moments, self.hosts(table)), NO_MOMENTS) if table.words("around") else self._totals
+        mass, moments = float(totals[0]), totals[1:, None].astype(float)
         if mass == 0:
             table.refuse("there is no mass to orbit: 'around' must name a body with mass that comes earlier")
-        return mass, position, velocity
+        return mass, moments[:3] / mass, moments[3:] / mass
 
     def _vector(self, table: Table, key: str, default: Any) -> Vector:
         if key not in table:
@@ -93,12 +106,20 @@ class Roster:
 
     def _on_orbit(self, table: Table, mass: float) -> tuple[Vector, Vector]:
         central_mass, centre, drift = self.centre(table)
-        hosts = [self.named(table, "around", name) for name in table.words("around")] or self.bodies.values()
-        gm = self.units.G * (central_mass + (0.0 if all(host.pinned for host in hosts) else mass))
-        position, velocity = _relative_state(table, gm)
+        hosts_move = any(host.mass and not host.pinned for host in self.hosts(table))
+        gm = self.units.G * (central_mass + (mass if hosts_move else 0.0))
+        with np.errstate(all="ignore"):
+            position, velocity = _relative_state(table, gm)
+        if not np.all(abs(np.array([position, velocity])) <= LARGEST):
+            table.refuse(f"these elements give a position or velocity beyond {LARGEST:g}")
         if self.dim == 2 and (position[2] or velocity[2]):
             table.refuse("'i' must be 0 or 180 in a planar world")
         return tuple((centre[:, 0] + position).tolist()), tuple((drift[:, 0] + velocity).tolist())
+
+
+def _moments(body: Body) -> NDArray[np.object_]:
+    """m, m r and m v as fractions, whose sums are exact."""
+    return np.array([Fraction(body.mass * factor) for factor in (1.0, *body.position, *body.velocity)])
 
 
 def horizon(units: Units, mass: float) -> float:

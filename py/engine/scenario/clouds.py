@@ -1,5 +1,6 @@
 """Reads dust: a recipe for a ring or belt, or a table of real asteroids."""
 
+import math
 import random
 from typing import Any
 
@@ -19,7 +20,7 @@ TABLES = {"asteroids": False, "trojans": True}  # whether each holds Jupiter's T
 
 
 def read_clouds(contents: list[Any], file: Table, roster: Roster) -> tuple[Cloud, ...]:
-    tables = [Table(content, file.inside(f"dust {n + 1}"), DUST_KEYS) for n, content in enumerate(contents)]
+    tables = [Table(content, file.inside(f"dust {n + 1}"), DUST_KEYS, file) for n, content in enumerate(contents)]
     grains = sum(len(catalogue.rows("asteroids")) if "table" in table else table.whole("count") for table in tables)
     if grains > MOST_GRAINS:
         file.refuse(f"{grains:,} grains of dust are over the limit of {MOST_GRAINS:,}")
@@ -27,14 +28,16 @@ def read_clouds(contents: list[Any], file: Table, roster: Roster) -> tuple[Cloud
 
 
 def _cloud(table: Table, roster: Roster, seed: int) -> Cloud:
-    position, velocity, shine = _asteroids(table, roster) if "table" in table else _ring(table, roster, seed)
+    position, velocity, shine, time_scale = (
+        _asteroids(table, roster) if "table" in table else _ring(table, roster, seed)
+    )
     if np.any((velocity * velocity).sum(axis=0) >= roster.units.light_speed**2):
         table.refuse("'inner' is so small that grains would reach the speed of light")
     colour = read_colour(table, "colour", table.text("colour", "#ffcf9e"))
-    return Cloud(position, velocity, shine, colour, table.number("haze", 0.1, least=0, most=1))
+    return Cloud(position, velocity, shine, colour, table.number("haze", 0.1, least=0, most=1), time_scale)
 
 
-def _asteroids(table: Table, roster: Roster) -> tuple[Array, Array, Array]:
+def _asteroids(table: Table, roster: Roster) -> tuple[Array, Array, Array, float]:
     trojans = TABLES[table.choice("table", TABLES)]
     if roster.units.name != "astro" or roster.dim == 2:
         table.refuse("a 'table' of asteroids needs a world in space, with units = \"astro\"")
@@ -42,10 +45,10 @@ def _asteroids(table: Table, roster: Roster) -> tuple[Array, Array, Array]:
         table.refuse(f"a 'table' cannot be combined with {', '.join(key for key in RECIPE_KEYS if key in table)}")
     rows = [row for row in catalogue.rows("asteroids") if (row["class"] == "TJN") == trojans]
     position, velocity = catalogue.heliocentric(rows, roster.named(table, "around", table.text("around", "Sun")))
-    return position, velocity, np.minimum(1, 0.4 + 0.17 * (12 - catalogue.column(rows, "h_mag")))
+    return position, velocity, np.minimum(1, 0.4 + 0.17 * (12 - catalogue.column(rows, "h_mag"))), math.inf
 
 
-def _ring(table: Table, roster: Roster, seed: int) -> tuple[Array, Array, Array]:
+def _ring(table: Table, roster: Roster, seed: int) -> tuple[Array, Array, Array, float]:
     mass, centre, drift = roster.centre(table)
     count, gm = table.whole("count"), roster.units.G * mass
     source = random.Random(table.whole("seed", seed))
@@ -61,7 +64,10 @@ def _ring(table: Table, roster: Roster, seed: int) -> tuple[Array, Array, Array]
         table.refuse("'i' must be 0 in a planar world")
     time = time_after_pericentre(gm, a, 360 * phase)
     position, velocity = to_state_after(gm, a * (1 - e), e, i, 360 * node, 360 * argperi, time)
-    return centre + position, drift + velocity, 0.35 + 0.65 * shine * shine * shine
+    surface = max(host.radius for host in roster.hosts(table) if host.mass)
+    closest = max(surface, float(np.min(a * (1 - e), initial=math.inf)))
+    time_scale = closest * math.sqrt(closest / gm)
+    return centre + position, drift + velocity, 0.35 + 0.65 * shine * shine * shine, time_scale
 
 
 def _rayleigh(sigma: float, uniform: Array) -> Array:

@@ -49,6 +49,7 @@ class Cloud:
     shine: Array  # from 0 to 1 for each grain
     colour: str
     haze: float
+    time_scale: float = math.inf  # √(q³/GM) at the closest pericentre, which no grain need start near
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,11 @@ class View:
     tilt: float = 0.0
     follow: str | None = None  # a body's name; None is the barycentre
     orbits: bool = False  # whether to draw each body's present ellipse
+    labels: bool = True
     trail: float | None = None  # for how long a trail lasts at most
     plane: str = "the x-y plane"  # what to call it
     plot: str | None = None
+    measure: str | None = None  # the body whose precession is offered first
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,11 @@
 import dataclasses
 import re
 import tomllib
+import unicodedata
 from typing import Any
 
 from ..errors import BadInput
-from ..settings import KEYS, read_settings
+from ..settings import KEYS, SMALLEST, read_settings
 from ..table import Table
 from ..units import UNITS, Units
 from .bodies import Roster
@@ -71,10 +72,19 @@ def _parsed(text: str, place: str) -> dict[str, Any]:
         found = re.search(r"at line (\d+)", str(error))
         number = min(int(found[1]), len(lines)) if found else len(lines)
         line, cause = lines[number - 1].strip()[:80], re.sub(r" \(at (line|end).*", "", str(error))
-        advice = "; write decimals with a point" if re.search(r"=\s*[-+]?\d+,\d", line) else ""
-        raise BadInput(f"{prefix}line {number} is not valid TOML: {cause}{advice}: {line}") from None
+        shown = "".join(character if character.isprintable() else " " for character in line)
+        raise BadInput(f"{prefix}line {number} is not valid TOML: {cause}{_advice(line)}: {shown}") from None
     except (RecursionError, ValueError):  # Python's own limits
         raise BadInput(f"{prefix}not valid TOML: a list is nested too deeply, or a number is too long") from None
+
+
+def _advice(line: str) -> str:
+    """For what word processors and other conventions put into a file."""
+    if "\r" in line:
+        return "; save the file with Unix or Windows line ends"
+    if odd := re.search(r"[^\x00-\x7f]", re.sub(r'"[^"]*"|#.*', "", line)):
+        return f"; retype the {unicodedata.name(odd[0], 'odd character').lower()} as a plain character"
+    return "; write decimals with a point" if re.search(r"=\s*[-+]?\d+,\d", line) else ""
 
 
 def _check_count(bodies: int, place: str) -> None:
@@ -88,7 +98,9 @@ def _read_units(file: Table) -> Units:
     units = UNITS[file.choice("units", UNITS)]
     if "light_speed" in file and units.has_scale:
         file.refuse(f'\'light_speed\' is only for units = "nbody"; "{units.name}" has the real one')
-    return dataclasses.replace(units, light_speed=file.number("light_speed", units.light_speed, above=0))
+    return dataclasses.replace(
+        units, light_speed=file.number("light_speed", units.light_speed, above=0, least=SMALLEST)
+    )
 
 
 def _read_bodies(file: Table, roster: Roster) -> Roster:
