@@ -1,0 +1,121 @@
+"""Every integrator and step rule, against Kepler's exact orbits."""
+
+import math
+
+import numpy as np
+import pytest
+
+from perihel.engine import INTEGRATORS, RunStopped
+from perihel.engine.analysis.validation.setups import pair, world
+from perihel.engine.settings import STEP_RULES
+
+every_integrator = pytest.mark.parametrize("name", INTEGRATORS)
+
+
+def point(mass, position, velocity=(0, 0), **keys):
+    return {"mass": mass, "position": position, "velocity": velocity, **keys}
+
+
+def miss_of_kepler(simulation, gm, e, anomaly):
+    """At an eccentric anomaly, for a = 1 and a start at pericentre."""
+    simulation.advance_to((anomaly - e * math.sin(anomaly)) / math.sqrt(gm))
+    exact = [math.cos(anomaly) - e, math.sqrt(1 - e * e) * math.sin(anomaly), 0]
+    return np.linalg.norm(simulation.positions[1] - simulation.positions[0] - exact)
+
+
+@every_integrator
+@pytest.mark.parametrize("anomaly", [2.0, -2.0])
+def test_order(name, anomaly):
+    order = INTEGRATORS[name].order
+    steps = 16 if order > 4 else 128
+    span = abs(anomaly - 0.5 * math.sin(anomaly)) / math.sqrt(1.5)
+    coarse, fine = (
+        miss_of_kepler(pair((1, 0.5), 0.5, integrator=name, step=span / n), 1.5, 0.5, anomaly)
+        for n in (steps, 2 * steps)
+    )
+    assert math.log2(coarse / fine) == pytest.approx(order, abs=0.3)
+
+
+@every_integrator
+def test_a_given_step_is_used_as_given(name):
+    simulation = pair((1, 0.5), 0.9, integrator=name, step=1e-3)
+    simulation.advance_to(1)
+    assert simulation.steps == 1000
+    assert simulation.force_evaluations == 1 + 1000 * INTEGRATORS[name].evaluations
+
+
+@every_integrator
+def test_an_integrator_without_a_step_gets_a_safe_one(name):
+    assert miss_of_kepler(pair((1, 0.5), 0.5, integrator=name), 1.5, 0.5, 21 * math.pi) < 1e-6
+
+
+@pytest.mark.parametrize("e", [0.99, 0.999999])
+def test_nearly_straight_orbits_are_followed(e):
+    simulation = pair((1, 0.5), e, anomaly=180)
+    start = simulation.positions
+    simulation.advance_to(10 * 2 * math.pi / math.sqrt(1.5))
+    np.testing.assert_allclose(simulation.positions, start, atol=1e-6)
+
+
+@pytest.mark.parametrize("mass, length", [(1e30, 1e-20), (1e30, 1e20), (1e-30, 1e-20), (1.3e20, 1.5e11), (1e-20, 1e10)])
+def test_the_choice_of_step_is_free_of_scale(mass, length):
+    scaled, plain = pair((mass, mass), 0.5, length), pair((1, 1), 0.5)
+    scaled.advance_to(30 * math.sqrt(length**3 / mass))
+    plain.advance_to(30)
+    np.testing.assert_allclose(scaled.positions / length, plain.positions, atol=1e-9)
+
+
+@pytest.mark.parametrize("speed", [1, 1e2, 1e4])
+@pytest.mark.parametrize("mass", [0, 1e-6])
+def test_a_fast_fly_by_is_deflected_as_rutherford_says(speed, mass):
+    gm, b = 1e-6 + mass, 1e-3
+    simulation = world([point(1e-6, (0, 0)), point(mass, (-100, b), (speed, 0))])
+    simulation.advance_to(200 / speed)
+    vx, vy, _ = simulation.velocities[1] - simulation.velocities[0]
+    assert -math.atan2(vy, vx) == pytest.approx(2 * math.atan(gm / (b * speed**2)), rel=1e-6, abs=0)
+
+
+@every_integrator
+@pytest.mark.parametrize("rule", [rule for rule in STEP_RULES if rule != "fixed"])
+@pytest.mark.parametrize("direction", [1, -1])
+def test_points_that_fall_head_on_stop_the_run(name, rule, direction):
+    simulation = world([point(1, (-1, 0), name="A"), point(1, (1, 0), name="B")], integrator=name, adapt=rule)
+    for _ in range(2):
+        with pytest.raises(RunStopped, match="A and B collide"):
+            simulation.advance_to(5 * direction)
+    assert simulation.time == pytest.approx(direction * math.pi / math.sqrt(2), rel=1e-6)  # the time of free fall
+    assert -1e-6 < simulation.positions[0, 0] < 0 < simulation.positions[1, 0] < 1e-6
+    simulation.advance_to(direction)
+    assert simulation.energy_error < 1e-7
+
+
+@every_integrator
+@pytest.mark.parametrize("step", [0.3, 0.01, 1.234e-4])
+def test_a_fixed_step_jumps_across_a_collision_but_says_so(name, step):
+    simulation = world([point(1, (-1, 0)), point(1, (1, 0))], integrator=name, step=step)
+    simulation.advance_to(5)
+    assert np.isfinite(simulation.positions).all()
+    assert "unresolved" in simulation.warnings[0]
+
+
+def test_a_short_piece_of_a_long_step_is_resolved():
+    simulation = pair((1, 1), 0.5, step=10)
+    simulation.advance_to(1e-3)
+    assert simulation.warnings == []
+    simulation.advance_to(5)
+    assert "unresolved" in simulation.warnings[0]
+
+
+@pytest.mark.parametrize("backend", ["compiled", "numpy"])
+def test_a_step_that_ends_exactly_in_a_collision_is_not_taken(backend):
+    simulation = world([point(1e-30, (-1, 0), (1, 0)), point(1e-30, (1, 0), (-1, 0))], integrator="verlet", step=0.25)
+    simulation.configure(backend=backend)
+    with pytest.raises(RunStopped, match="not finite"):
+        simulation.advance_to(5)
+    assert (simulation.time, simulation.positions[1, 0]) == (0.75, 0.25)
+
+
+def test_softened_points_swing_through_each_other():
+    simulation = world([point(1, (0, 0), pinned=True), point(0, (1e-4, 0))], softening=1.0)
+    simulation.advance_to(math.pi)  # the core is an oscillator with ω² = GM/ε³
+    assert simulation.positions[1, 0] == pytest.approx(-1e-4, rel=1e-9, abs=0)
