@@ -78,15 +78,15 @@ export class Bodies {
 
   glow(colour, x, y, radius) {
     const [size, stretch] = this.fit("star", radius), { paper } = this.theme;
-    const reach = size * (paper ? 7 : size < 3 ? 10 : 18), tint = rgb(colour);
+    const reach = size * (paper ? 7 : size < 5 ? 11 : 18), tint = rgb(colour);
     const deep = tint.map((c) => 255 * (c / 255) ** 1.5); // deeper outwards, or it turns to mud
     const sprite = this.sprite(`star ${colour} ${size}`, reach, (_x, _y, r) => {
-      const out = Math.max(0, r / size - 1), fade = clamp(1 - (r / reach) ** 2) ** 2, edge = this.edge(size, r);
-      if (paper) return [...mix(tint, this.theme.ink(colour), 0.4 * edge), Math.max(edge, 0.5 * Math.exp(-out / 1.3) * fade)];
+      const out = Math.max(0, r / size - 1), fade = clamp(1 - (r / reach) ** 2) ** 2;
+      if (paper) return [...tint, 0.5 * Math.exp(-out / 1.3) * fade];
       const light = 0.3 * Math.exp(-out * 3) + 0.52 * Math.exp(-out / 1.2) + 0.22 / (1 + (out / 3.8) ** 1.7);
-      return [...mix(deep, [255, 253, 240], Math.exp(-out * 1.15)), Math.max(edge, clamp(light) * fade)];
+      return [...mix(deep, [255, 253, 240], Math.exp(-out * 1.15)), clamp(light) * fade];
     });
-    this.stamp(sprite, x, y, stretch, size > 9);
+    this.stamp(sprite, x, y, stretch, true);
   }
 
   /** A star's own disc, so that it can hide what lies behind it. */

@@ -4,6 +4,7 @@ import { mix, pack, rgb } from "./colour.js";
 
 const CROWD = 20000; // above this many grains, each is a single pixel
 const CELL = 12; // CSS pixels to one cell of the haze
+const HAZE_EVERY = 4; // frames, while the camera only drifts
 const OPAQUE = 0xff000000;
 
 /** Moves one pixel towards a packed colour; amount runs from 0 to 256. */
@@ -34,7 +35,13 @@ export class DustLayer {
     this.density = new Float32Array(this.mist.width * this.mist.height);
     const layer = (times) => new OffscreenCanvas(times * this.mist.width, times * this.mist.height).getContext("2d");
     [this.coarse, this.fine] = [layer(1), layer(4)];
+    this.spoiled = new Int32Array(1 << 16); // the pixels that differ from the backdrop, unless there are too many
+    this.count = 0;
     this.backdrop = this.makeBackdrop();
+    const plain = new OffscreenCanvas(canvas.width, canvas.height);
+    plain.getContext("2d", { alpha: false }).putImageData(this.image, 0, 0);
+    this.plain = plain.transferToImageBitmap();
+    this.frames = 0;
   }
 
   makeBackdrop() {
@@ -54,17 +61,26 @@ export class DustLayer {
   }
 
   /** xyz holds one row for each component. A grain that is NaN is gone. */
-  paint(clouds, xyz, shine, camera, hazy) {
-    this.pixels.set(this.backdrop);
-    this.mist.data.fill(0);
+  paint(clouds, xyz, shine, camera, hazy, moving) {
+    const { context, pixels, backdrop, spoiled, ratio } = this;
+    if (!clouds.length) return context.drawImage(this.plain, 0, 0, this.plain.width / ratio, this.plain.height / ratio);
+    // Copying the whole backdrop would take longer than all the rest.
+    if (this.count > spoiled.length) pixels.set(backdrop);
+    else for (let n = 0; n < this.count; n++) pixels[spoiled[n]] = backdrop[spoiled[n]];
+    this.count = 0;
+    const view = `${camera.axes} ${camera.origin}`;
+    const newHaze = hazy && (!moving || view !== this.view || ++this.frames % HAZE_EVERY === 0);
+    this.view = view;
+    if (newHaze) this.mist.data.fill(0);
     let first = 0;
     for (const { colour, count, haze } of clouds) {
       const ink = this.theme.ink(colour);
       this.scatter(xyz, shine, first, (first += count), camera, pack(ink));
-      if (hazy && haze) this.addHaze(ink, haze);
+      if (newHaze && haze) this.addHaze(ink, haze);
     }
-    this.context.putImageData(this.image, 0, 0);
-    if (hazy && clouds.length) this.paintHaze();
+    context.putImageData(this.image, 0, 0);
+    if (newHaze) this.smoothHaze();
+    if (hazy) this.paintHaze();
   }
 
   /** Draws the grains, and counts how many fall in each cell of the haze. */
@@ -73,6 +89,7 @@ export class DustLayer {
     const total = shine.length, planar = xyz.length < 3 * total;
     const gain = 256 * Math.min(1, ratio * Math.sqrt(CROWD / total)); // a crowd must not burn out
     density.fill(0);
+    if (total > CROWD) this.count = this.spoiled.length + 1;
     for (let i = first; i < end; i++) {
       const u = xyz[i] - cx, v = xyz[total + i] - cy, w = planar ? 0 : xyz[2 * total + i] - cz;
       const x = left + ax * u + ay * v + az * w, y = top + bx * u + by * v + bz * w;
@@ -85,12 +102,14 @@ export class DustLayer {
 
   /** A soft dot between pixels, so that slow grains glide. */
   speck(x, y, ink, shine) {
-    const { pixels } = this, { width, height } = this.image, reach = (0.8 + 0.5 * shine) * this.ratio;
+    const { pixels, spoiled } = this, { width, height } = this.image, reach = (0.9 + 0.5 * shine) * this.ratio;
     if (x < reach || x >= width - reach || y < reach || y >= height - reach) return;
     for (let row = Math.ceil(y - reach); row < y + reach; row++)
       for (let column = Math.ceil(x - reach); column < x + reach; column++) {
         const cover = 1 - ((column - x) * (column - x) + (row - y) * (row - y)) / (reach * reach);
-        if (cover > 0) blend(pixels, row * width + column, ink, (256 * shine * cover) | 0);
+        if (cover <= 0) continue;
+        blend(pixels, row * width + column, ink, (256 * shine * cover) | 0);
+        if (this.count++ < spoiled.length) spoiled[this.count - 1] = row * width + column;
       }
   }
 
@@ -109,13 +128,30 @@ export class DustLayer {
   }
 
   /** Smoothing a whole frame is slow, so smooth a small copy and enlarge that in blocks too faint to see. */
-  paintHaze() {
-    const { context, coarse, fine, mist } = this;
+  smoothHaze() {
+    const { coarse, fine, mist } = this, { data, width } = mist;
     coarse.putImageData(mist, 0, 0);
     fine.reset();
     fine.drawImage(coarse.canvas, 0, 0, fine.canvas.width, fine.canvas.height);
+    let left = Infinity, top = Infinity, right = 0, bottom = 0;
+    for (let i = 0; 4 * i < data.length; i++) {
+      if (!data[4 * i + 3]) continue;
+      const column = i % width, row = (i - column) / width;
+      left = Math.min(left, column - 1);
+      right = Math.max(right, column + 2);
+      top = Math.min(top, row - 1);
+      bottom = row + 2;
+    }
+    this.smoothed?.close();
+    this.smoothed = fine.canvas.transferToImageBitmap();
+    this.hazeBox = right ? [left, top, right - left, bottom - top] : null;
+  }
+
+  paintHaze() {
+    const { context, hazeBox } = this;
+    if (!hazeBox) return;
     context.imageSmoothingEnabled = false;
-    context.drawImage(fine.canvas, 0, 0, mist.width * CELL, mist.height * CELL);
+    context.drawImage(this.smoothed, ...hazeBox.map((cells) => 4 * cells), ...hazeBox.map((cells) => CELL * cells));
     context.imageSmoothingEnabled = true;
   }
 }

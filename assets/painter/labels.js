@@ -4,6 +4,12 @@ const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.7, -0.7], [-0.7, -0.7], [0.7
 const MOST = 45;
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
+function* sidesToTry(last, x, y) {
+  if (last) yield last;
+  const outwards = ([across, down]) => across * x + down * y;
+  yield* SIDES.toSorted((a, b) => outwards(b) - outwards(a));
+}
+
 export class Labels {
   constructor({ width, height, ratio, theme }, bodies) {
     Object.assign(this, { width, height, ratio, theme, bodies, sides: new Map() });
@@ -35,9 +41,7 @@ export class Labels {
       const { look, x, y } = spot;
       const sprite = this.lettering(look.name, spot.selected ? theme.accent : look.minor ? theme.quiet : theme.text, look.minor);
       const width = sprite.width / ratio, height = sprite.height / ratio, gap = room(spot) + 2;
-      const outwards = ([across, down]) => across * (x - middleX) + down * (y - middleY);
-      const sides = SIDES.toSorted((a, b) => outwards(b) - outwards(a));
-      for (const side of [this.sides.get(look.name) ?? sides[0], ...sides]) {
+      for (const side of sidesToTry(this.sides.get(look.name), x - middleX, y - middleY)) {
         const left = x + side[0] * gap + ((Math.sign(side[0]) - 1) * width) / 2;
         const box = { name: look.name, x: left, y: y + side[1] * (gap + height / 2) - height / 2, width, height };
         const inside = box.x > 0 && box.y > 0 && box.x + width < this.width && box.y + height < this.height;

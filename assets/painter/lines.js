@@ -4,6 +4,7 @@ const MARGIN = 4;
 const LONGEST = 4000; // pixels; the canvas is slow and inexact with a curve far larger than itself
 const ARCS = 24;
 const TURN = 2 * Math.PI;
+const [COS, SIN] = [Math.cos, Math.sin].map((f) => Float64Array.from({ length: ARCS + 1 }, (_, n) => f((TURN * n) / ARCS)));
 export const KNOT = 8; // time, bend so far, position, velocity
 
 export class Lines {
@@ -29,7 +30,9 @@ export class Lines {
     if (!this.open) context.beginPath();
     if (!this.open || x0 !== this.x || y0 !== this.y) context.moveTo(x0, y0);
     context.bezierCurveTo(x1, y1, x2, y2, x3, y3);
-    Object.assign(this, { open: true, x: x3, y: y3 });
+    this.open = true;
+    this.x = x3;
+    this.y = y3;
   }
 
   finish(alpha, width) {
@@ -38,21 +41,21 @@ export class Lines {
     context.globalAlpha = alpha;
     context.lineWidth = width;
     context.stroke();
-    context.globalAlpha = 1;
     this.open = false;
   }
 
   /** The ellipse centre + u cos θ + w sin θ, in `pieces` strokes that fade backwards from θ = 0. */
   orbit([cx, cy, ux, uy, wx, wy], ink, strength, pieces) {
+    if (Math.abs(ux) + Math.abs(uy) + Math.abs(wx) + Math.abs(wy) < 6) return;
     this.context.strokeStyle = ink;
     const handle = (4 / 3) * Math.tan(TURN / ARCS / 4);
     let x = cx + ux, y = cy + uy, dx = -handle * wx, dy = -handle * wy;
     for (let arc = 1; arc <= ARCS; arc++) {
-      const cos = Math.cos((TURN * arc) / ARCS), sin = -Math.sin((TURN * arc) / ARCS);
+      const cos = COS[arc], sin = -SIN[arc];
       const toX = cx + ux * cos + wx * sin, toY = cy + uy * cos + wy * sin;
       const toDx = handle * (ux * sin - wx * cos), toDy = handle * (uy * sin - wy * cos);
       this.curve(x, y, x + dx, y + dy, toX - toDx, toY - toDy, toX, toY);
-      [x, y, dx, dy] = [toX, toY, toDx, toDy];
+      x = toX; y = toY; dx = toDx; dy = toDy;
       if ((arc * pieces) % ARCS === 0) this.finish(strength * (0.24 + 0.76 * (1 - arc / ARCS + 0.5 / pieces) ** 2), 1);
     }
   }
@@ -84,7 +87,7 @@ export class Lines {
         stroke(piece);
         piece = Math.floor(age * pieces);
       }
-      [x0, y0, u0, v0, time0] = [x, y, u, v, time];
+      x0 = x; y0 = y; u0 = u; v0 = v; time0 = time;
     }
     stroke(piece);
   }

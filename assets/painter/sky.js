@@ -8,7 +8,7 @@ import { Labels } from "./labels.js";
 import { KNOT, Lines } from "./lines.js";
 
 const SPOT = 6, ORBIT = 6, ARROWS = 4; // numbers for each body
-const STROKES = 420; // shared between all trails, and as many between all orbits
+const STROKES = 400; // shared between all trails, and as many between all orbits
 
 function surface(canvas, mostRatio, options) {
   const width = Math.max(1, canvas.clientWidth), height = Math.max(1, canvas.clientHeight);
@@ -49,13 +49,14 @@ export class Sky {
     // Views are made anew, since they die when the memory grows.
     const frame = JSON.parse(json, (_, value) => (value?.array ? new Float64Array(this.memory.buffer, ...value.array) : value));
     const { camera, dust } = frame;
-    this.dust.paint(dust ? this.clouds : [], dust?.xyz, dust?.shine, camera, frame.haze);
+    this.dust.paint(dust ? this.clouds : [], dust?.xyz, dust?.shine, camera, frame.haze, frame.moving);
     const spots = this.cast.flatMap((look, index) => {
-      const [x, y, depth, radius, ...anchor] = frame.spots.subarray(SPOT * index, SPOT * (index + 1));
-      return radius ? { look, index, x, y, depth, radius, anchor, selected: index === frame.selected } : [];
+      const at = SPOT * index, s = frame.spots, selected = index === frame.selected;
+      return s[at + 3] ? { look, index, x: s[at], y: s[at + 1], depth: s[at + 2], radius: s[at + 3], anchor: [s[at + 4], s[at + 5]], selected } : [];
     });
     if (frame.orbits) this.paintOrbits(spots, frame.orbits);
     if (frame.trails) this.paintTrails(spots, frame.trails, camera);
+    this.surface.context.globalAlpha = 1;
     const seen = spots.filter((spot) => this.shows(spot, 2.3));
     this.paintBodies(spots, seen, camera);
     if (frame.arrows) for (const spot of seen) this.paintArrows(spot, frame.arrows);
@@ -80,10 +81,12 @@ export class Sky {
   }
 
   paintTrails(spots, { knots, newest, tips, life, bend }, { axes }) {
-    const ring = knots.length / this.cast.length, pieces = Math.max(2, Math.min(40, Math.floor(STROKES / spots.length)));
+    const ring = knots.length / this.cast.length, major = spots.filter((spot) => !spot.look.minor).length;
+    const pieces = Math.max(2, Math.min(40, Math.floor(STROKES / major))), crowded = major > 20;
     for (const { look, index, anchor, radius, selected } of spots) {
-      const faint = look.minor && !selected, width = faint ? 1 : Math.min(2.4, 0.9 + radius / 5);
-      const style = { life: life ?? Infinity, bend: faint ? bend / 8 : bend, ink: look.ink, strength: faint ? 0.35 : 0.95, width, pieces };
+      // A line of width 1 is several times cheaper than a wider one.
+      const faint = look.minor && !selected, width = selected || !(faint || crowded) ? Math.min(2.4, 1 + radius / 5) : 1;
+      const style = { life: life ?? Infinity, bend: faint ? bend / 8 : bend, ink: look.ink, strength: faint ? 0.35 : 0.95, width, pieces: faint ? Math.min(pieces, 8) : pieces };
       const own = knots.subarray(ring * index, ring * (index + 1)), tip = tips.subarray(KNOT * index, KNOT * (index + 1));
       this.lines.trail(own, newest[index], tip, anchor, axes, style);
     }

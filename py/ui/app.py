@@ -111,12 +111,14 @@ class App:
 
     async def _travel(self, time: float, watched: bool, then_play: bool) -> RunStopped | None:
         simulation, first = self.simulation, None
+        every_step = self.player.needs_every_step
+        watched = watched or every_step
         seconds, watcher = (WATCHED_SLICE, self.watch) if watched else (SCRIPTED_SLICE, None)
         self.notice.clear()
         if not watched or time < simulation.time:
             self.scene.trails.clear()
         try:
-            while not simulation.advance_towards(time, seconds, watcher):
+            while not simulation.advance_towards(time, seconds, watcher, every_step=every_step):
                 if first is None:
                     first = simulation.time  # not the time before, which a replay has left behind
                     self.changed()

@@ -37,7 +37,7 @@ class InspiralChart:
 
     def watch(self, state: State, times: Array, position: Array, velocity: Array) -> None:
         if state.massive >= 2 and len(times):
-            strains = inspiral._strain(state, position.transpose(1, 2, 0), velocity.transpose(1, 2, 0))
+            strains = inspiral.strains_at(state, position.transpose(1, 2, 0), velocity.transpose(1, 2, 0))
             earlier = self._signal[:, self._signal[0] < times[0]]
             self._signal = np.hstack([earlier[:, -MOST_SAMPLES:], [times, strains]])
             self._separations.add(float(state.time), inspiral.separation(state))

@@ -21,11 +21,17 @@ class Player:
         """The simulated time that a frame owes."""
         return float(self.simulation.state.pace) * self.speed
 
+    @property
+    def needs_every_step(self) -> bool:
+        """A wave's plot would be aliased without them."""
+        return self.simulation.scenario.view.plot == "inspiral" and self.simulation.state.massive >= 2
+
     def play_frame(self, share: float, watcher: Watcher) -> None:
         simulation, before = self.simulation, self.simulation.whole_steps
         self._stretch = self._next_stretch()
         goal = simulation.time + self.frame_time * share * min(1.0, self.throttle.value * self._stretch)
-        self.lagging = not simulation.advance_towards(goal, BUDGET_SECONDS, watcher, self._stretch)
+        arrived = simulation.advance_towards(goal, BUDGET_SECONDS, watcher, self._stretch, self.needs_every_step)
+        self.lagging = not arrived
         taken = abs(simulation.whole_steps - before)
         self.steps_per_frame += (taken - self.steps_per_frame) * (0.2 if self.steps_per_frame else 1.0)
 

@@ -60,7 +60,7 @@ class Scene:
     # Following the simulation
 
     def watch(self, state: State, times: Array, position: Array, velocity: Array) -> None:
-        sparse, self._steps_seen = state.steps - self._steps_seen > len(times), float(state.steps)
+        sparse, self._steps_seen = float(state.steps) - self._steps_seen > len(times), float(state.steps)
         self._recast(state)
         if self.layers.trails:
             self.trails.add(
@@ -125,7 +125,7 @@ class Scene:
 
     # The picture
 
-    def frame(self, now: float, haze: bool) -> str:
+    def frame(self, now: float, haze: bool, moving: bool = False) -> str:
         """JSON for the painter. Its arrays lie in this process's memory, and stay there until the next call.
 
         spots   for each body: x, y, depth, radius (0 if hidden), and the x and y of its anchor
@@ -148,6 +148,7 @@ class Scene:
             "selected": cast.place(self.selected),
             "labels": layers.labels,
             "haze": haze,
+            "moving": moving,
             "flashes": [
                 [*screen[:2, cast.places[name]], (now - start) / FLASH_SECONDS] for name, start in self.flashes
             ],

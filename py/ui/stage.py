@@ -49,6 +49,7 @@ class Stage:
         if force or surface != self._surface:
             self._surface = surface
             self.sky.reset(ratio)
+            self.app.scene.catch_up()
             self._paint()  # a resized canvas is blank
         self.redraw()
 
@@ -90,7 +91,7 @@ class Stage:
         self._last_frame, self._computed = timestamp if moving else None, perf_counter()
         if app.take_note():
             app.changed()
-        self._paint()
+        self._paint(moving)
         self.update_panels(at_once=self._settle())
         if moving:
             self._channel.port2.postMessage(0)
@@ -100,13 +101,12 @@ class Stage:
         if app.playing or self._owed or not app.scene.settled:
             self._request()
 
-    def _paint(self) -> None:
+    def _paint(self, moving: bool = False) -> None:
         scene = self.app.scene
-        scene.catch_up()
         if self._dressed is not scene.cast:
             self._dressed = scene.cast
             self.sky.dress(scene.look_of_everything())
-        self.sky.paint(scene.frame(perf_counter(), haze=QUALITIES[self.app.throttle.quality][0]))
+        self.sky.paint(scene.frame(perf_counter(), haze=QUALITIES[self.app.throttle.quality][0], moving=moving))
 
     def update_panels(self, at_once: bool) -> None:
         for panel in self.app.panels:

@@ -8,8 +8,8 @@ SLOW_MS, FAST_MS = 11.0, 6.5
 FALL, RISE = 0.85, 1.05
 FRAME_MS = 1000 / 60
 WINDOW = 9  # frames. A median over them ignores a single hiccup, and evens out a coarse clock
-LEAST_SAVING_MS = 2.0  # with less computing than this, fewer steps would not help a frame that still fits
-SLOW_PAINT_MS = 8.0
+LEAST_SAVING_MS = 3.0  # with less computing than this, fewer steps would save nearly nothing
+SLOW_PAINT_MS = 14.0
 QUALITIES = [(True, 2.0), (False, 2.0), (False, 1.0)]  # whether dust has a haze, and the largest pixel ratio
 
 
@@ -24,9 +24,9 @@ class Throttle:
     def record(self, computing_ms: float, painting_ms: float) -> None:
         self._costs.append(computing_ms + painting_ms)
         self._painting.append(painting_ms)
-        cost = statistics.median(self._costs)
+        cost = self.cost_ms
         worth_cutting = cost - statistics.median(list(self._painting)[-WINDOW:]) > LEAST_SAVING_MS
-        if cost > SLOW_MS and (worth_cutting or cost > FRAME_MS):
+        if cost > SLOW_MS and (worth_cutting or cost > 1.5 * FRAME_MS):
             self.value = max(LOWEST, self.value * FALL)
         elif cost < FAST_MS or not worth_cutting:
             self.value = min(1.0, self.value * RISE)
@@ -36,6 +36,10 @@ class Throttle:
 
     def record_interval(self, milliseconds: float) -> None:
         self._intervals.append(min(milliseconds, 1000.0))
+
+    @property
+    def cost_ms(self) -> float:
+        return statistics.median(self._costs)
 
     @property
     def frame_rate(self) -> float:

@@ -10,6 +10,7 @@ from playwright.sync_api import Browser, Page, Request
 
 from bench.browser import chromium, host, visit
 from perihel.cli.site import build_site
+from tests.e2e.pilot import Pilot
 
 DESKTOP = {"width": 1280, "height": 800}
 
@@ -110,3 +111,38 @@ def pytest_runtest_call(item: pytest.Function) -> Iterator[None]:
             page.evaluate("0")  # Playwright delivers events only during a call
     if problems:
         pytest.fail("\n".join(problems), pytrace=False)
+
+
+LISTEN = """() => {
+  window.worked = new Set();
+  if (window.listening) return;
+  window.listening = true;
+  for (const kind of ["pointerdown", "keydown"])
+    addEventListener(kind, (event) => {
+      for (const part of event.isTrusted ? event.composedPath() : []) worked.add(part.id);
+    }, true);
+}"""
+
+TIDY = """() => {
+  document.getElementById("gallery").close();
+  document.getElementById("close-tools").click();
+  document.querySelector("#theme [value=dark]").click();
+  for (const details of document.querySelectorAll("details")) details.open = false;
+  for (const id of ["trails", "velocity-arrows", "force-arrows"]) {
+    const toggle = document.getElementById(id);
+    if (toggle.checked !== (id === "trails")) toggle.click();
+  }
+  Object.assign(document.getElementById("backend"), { value: "compiled" }).dispatchEvent(new Event("change"));
+  document.activeElement.blur();
+}"""
+
+
+@pytest.fixture
+def ui(page: Page, request: pytest.FixtureRequest) -> Iterator[Pilot]:
+    """The shared page, tidied. A test marked `works` must give each control that it names a real click or key."""
+    page.evaluate(TIDY)
+    page.evaluate(LISTEN)
+    yield Pilot(page)
+    page.evaluate("perihel.load('empty')")  # paused
+    claimed = {name for mark in request.node.iter_markers("works") for name in mark.args}
+    assert claimed <= set(page.evaluate("[...worked]"))

@@ -29,14 +29,14 @@ def strain(state: State) -> float:
     """h₊ times the distance, as seen from above the orbit."""
     if state.massive < 2:
         return 0.0
-    return float(_strain(state, state.position[..., None], state.velocity[..., None])[0])
+    return float(strains_at(state, state.position[..., None], state.velocity[..., None])[0])
 
 
 def _relative(vectors: Array) -> Array:
     return in_space(vectors[:, 1] - vectors[:, 0])
 
 
-def _strain(state: State, position: Array, velocity: Array) -> Array:
+def strains_at(state: State, position: Array, velocity: Array) -> Array:
     """The quadrupole formula h₊ D = (G/c⁴)(Q̈xx − Q̈yy), with Q = μ r r and x, y in the orbit's plane."""
     r, v = _relative(position), _relative(velocity)
     spin, gm = cross(r, v), state.gm[0] + state.gm[1]
@@ -90,7 +90,7 @@ def chirp(simulation: Simulation, rate: float) -> Work[Array]:
     def listen(state: State, time: Array, position: Array, velocity: Array) -> None:
         if is_intact(state):
             times.append(time.copy())
-            strains.append(_strain(state, position.transpose(1, 2, 0), velocity.transpose(1, 2, 0)))
+            strains.append(strains_at(state, position.transpose(1, 2, 0), velocity.transpose(1, 2, 0)))
 
     expected = min([until, *peters_curve(start)[0][-1:]]) if start.radiation else until
     with contextlib.suppress(RunStopped):  # two points have no merger: their signal ends where the run does

@@ -16,7 +16,8 @@ from .model import MOST_GRAINS, Cloud
 
 RECIPE_KEYS = ["count", "inner", "outer", "spread", "gaps", "e", "largest_e", "i", "seed"]
 DUST_KEYS = ["around", "table", "colour", "haze", *RECIPE_KEYS]
-TABLES = {"asteroids": False, "trojans": True}  # whether each holds Jupiter's Trojans, or all the rest
+TABLES = ("asteroids", "hildas", "trojans")  # the first holds all that are not in the others
+HILDAS_AU = 3.7, 4.2
 
 
 def read_clouds(contents: list[Any], file: Table, roster: Roster) -> tuple[Cloud, ...]:
@@ -38,14 +39,20 @@ def _cloud(table: Table, roster: Roster, seed: int) -> Cloud:
 
 
 def _asteroids(table: Table, roster: Roster) -> tuple[Array, Array, Array, float]:
-    trojans = TABLES[table.choice("table", TABLES)]
+    family = table.choice("table", TABLES)
     if roster.units.name != "astro" or roster.dim == 2:
         table.refuse("a 'table' of asteroids needs a world in space, with units = \"astro\"")
     if any(key in table for key in RECIPE_KEYS):
         table.refuse(f"a 'table' cannot be combined with {', '.join(key for key in RECIPE_KEYS if key in table)}")
-    rows = [row for row in catalogue.rows("asteroids") if (row["class"] == "TJN") == trojans]
+    rows = [row for row in catalogue.rows("asteroids") if _family(row) == family]
     position, velocity = catalogue.heliocentric(rows, roster.named(table, "around", table.text("around", "Sun")))
     return position, velocity, np.minimum(1, 0.4 + 0.17 * (12 - catalogue.column(rows, "h_mag"))), math.inf
+
+
+def _family(row: catalogue.Row) -> str:
+    if row["class"] == "TJN":
+        return "trojans"
+    return "hildas" if HILDAS_AU[0] <= float(row["a_au"]) < HILDAS_AU[1] else "asteroids"
 
 
 def _ring(table: Table, roster: Roster, seed: int) -> tuple[Array, Array, Array, float]:
@@ -67,7 +74,7 @@ def _ring(table: Table, roster: Roster, seed: int) -> tuple[Array, Array, Array,
     surface = max(host.radius for host in roster.hosts(table) if host.mass)
     closest = max(surface, float(np.min(a * (1 - e), initial=math.inf)))
     time_scale = closest * math.sqrt(closest / gm)
-    return centre + position, drift + velocity, 0.35 + 0.65 * shine * shine * shine, time_scale
+    return centre + position, drift + velocity, 0.45 + 0.55 * shine * shine, time_scale
 
 
 def _rayleigh(sigma: float, uniform: Array) -> Array:

@@ -6,7 +6,7 @@ from ..table import Table
 from .model import KINDS, Look, View
 
 LOOK_KEYS = ["kind", "colour", "size", "bands", "rings", "minor"]
-VIEW_KEYS = ["span", "turn", "tilt", "follow", "orbits", "trail", "plane", "plot"]
+VIEW_KEYS = ["span", "turn", "tilt", "follow", "orbits", "labels", "trail", "plane", "plot", "measure"]
 PLOTS = ("inspiral", "belt")
 
 
@@ -34,6 +34,8 @@ def read_view(table: Table, follow: str | None) -> View:
         tilt=table.number("tilt", 0.0, least=0, most=180),
         follow=follow,
         orbits=table.flag("orbits"),
+        labels=table.flag("labels", True),
+        measure=table.text("measure", None),
         trail=table.number("trail", None, above=0),
         plane=table.text("plane", View.plane),
         plot=table.choice("plot", PLOTS, None),

@@ -17,6 +17,7 @@ from . import Panel
 
 WIDE = SCENARIOS[:2]
 STAGES = {"empty": "Planetary", "empty-compact": "Compact", "empty-nbody": "G = 1"}  # these share one tile
+ZOOMS = {"solar-system": 2.6, "solar-system-detailed": 1.25, "pythagorean": 1.6, "three-suns": 1.15}
 PICTURE_FRAMES = 420  # a tile shows its scenario this far into a real run
 
 
@@ -64,7 +65,7 @@ class Gallery(Panel):
             while not simulation.advance_towards(PICTURE_FRAMES * float(simulation.state.pace), 0.02, scene.watch):
                 await asyncio.sleep(0)
             scene.camera.box = 0, 0, *size
-            scene.camera.zoom_by(2.2 if name == SCENARIOS[0] else 1.0)  # or the two solar systems would look alike
+            scene.camera.zoom_by(ZOOMS.get(name, 1.0))
             sky = painter.Sky.new(canvas, memory)
             sky.dress(scene.look_of_everything())
             sky.paint(scene.frame(0.0, haze=True))

@@ -19,7 +19,10 @@ class Health(Panel):
     def refresh(self) -> None:
         app, simulation = self.app, self.app.simulation
         error, measured = simulation.energy_error, ledger.kind(simulation.state)
-        self._history.add(simulation.time, math.log10(max(FLOOR, error)))
+        if simulation.steps:
+            self._history.add(simulation.time, math.log10(max(FLOOR, error)))
+        else:
+            self.opened()
         shown = "n/a" if measured == "nothing" else formats.number(error, 2)
         merged = any(event.kind == "merger" for event in simulation.state.events)
         doubtful = bool(simulation.state.unresolved) or not error < ledger.WARNING
@@ -37,7 +40,7 @@ class Health(Panel):
         for name, text in readouts.items():
             dom.show(name, text)
         dom.show("measurements-state", formats.Markup(f"Energy error {shown}"))
-        if dom.is_visible("readouts") or dom.is_visible("energy-title"):
+        if dom.is_visible("energy-title"):
             self._in_full(readouts, measured, merged)
 
     def _sparkline(self, meaningful: bool) -> None:
@@ -53,7 +56,7 @@ class Health(Panel):
         subject = "Worst energy error of the massless bodies" if measured == "companions" else "Energy error"
         dom.show("energy-title", subject + (", since the last merger" if merged else ""))
         times, logs = self._history.columns()
-        top = max(-12, math.ceil(np.max(logs)))
+        top = max(-12, math.ceil(np.max(logs, initial=-17)))
         y = Axis(max(-17, top - 8), top, powers=True)
         x = covering(times, f"Time{units.time_name and ', '}{units.time_name}")
         plot = Plot(dom.element("energy-title").clientWidth, 150, x, y, "The energy error against time")

@@ -42,6 +42,7 @@ class Live(Panel):
             "live-card", hidden=not has_plot or self.app.scene.selected is not None, className=f"panel {self._kind}"
         )
         dom.put("turn-with-jupiter", ariaPressed=str(self.app.scene.turns_with == "Jupiter").lower())
+        dom.put("families", hidden=self._kind != "belt" or self.app.scene.turns_with != "Jupiter")
         self._refreshes = 0
 
     def watch(self, state: State, times: Array, position: Array, velocity: Array) -> None:
