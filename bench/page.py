@@ -8,8 +8,8 @@ from perihel.engine import SCENARIOS
 
 from .systems import STEP, planets
 
-ROUNDS = 5
-ROUND_MS = 900
+ROUNDS = 11
+ROUND_MS = 300
 SIZES = [(3, 0), (4, 0), (10, 0), (44, 0), (200, 0), (1000, 0), (2, 2000), (10, 1400), (44, 2848)]
 
 TIME_PERIHEL = """async ([setup, time]) => {
@@ -33,11 +33,8 @@ TIME_BASELINE = """async ([setup, grains, h, steps]) => {
   }
   baseline.accelerate(x, a, gm);
   const start = performance.now();
-  if (!grains) baseline.advance(x, v, a, gm, h, steps);
-  else for (let n = 0; n < steps; n++) {
-    baseline.advance(x, v, a, gm, h, 1);
-    baseline.advanceDust(p, u, x, gm, h, 1);
-  }
+  baseline.advance(x, v, a, gm, h, steps);
+  if (grains) baseline.advanceDust(p, u, x, gm, h, steps);
   return performance.now() - start;
 }"""
 

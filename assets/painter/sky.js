@@ -76,7 +76,7 @@ export class Sky {
     const crowded = 24 * drawn.length > STROKES;
     for (const { look, index, selected } of drawn) {
       const ellipse = orbits.subarray(ORBIT * index, ORBIT * (index + 1));
-      this.lines.orbit(ellipse, look.ink, selected ? 0.7 : crowded ? 0.24 : 0.5, crowded && !selected ? 6 : 24);
+      this.lines.orbit(ellipse, look.ink, selected ? 0.7 : crowded ? 0.24 : 0.5, selected ? 24 : crowded ? 6 : 12);
     }
   }
 

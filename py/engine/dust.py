@@ -3,7 +3,7 @@
 import numpy as np
 
 from .forces.gravity import softened_distance
-from .forces.relativity import post_newtonian
+from .forces.relativity import central_field, post_newtonian
 from .kernel import Array, Pick, only_where, over_sources, store, when
 from .state import State
 from .vectors import dot
@@ -52,7 +52,8 @@ def _close_step(state: State, span: Array, relativity: bool) -> None:
 
     acceleration, strongest, closeness = over_sources(field, state.grains, state.massive, np.add, np.fmax, np.fmax)
     if relativity:
-        acceleration = acceleration + post_newtonian(state, position, velocity, state.velocity[:, :1])
+        r, v = position - state.position[:, :1], velocity - state.velocity[:, :1]
+        acceleration = acceleration + post_newtonian(*central_field(state, position), r, v)
     mark = only_where(_may_have_hit(state, span, closeness), lambda: _mark_hits(state, span))
     store(
         (state.dust_velocity, velocity + span / 2 * acceleration),

@@ -9,6 +9,7 @@ from .events import Event
 from .kernel import Field, Record, Size, Switch
 
 MOST_KICKS = 16
+FEW_BODIES = 16
 
 
 class Halt(IntEnum):
@@ -64,6 +65,7 @@ class State(Record):
     symmetric = Switch()
     step = Field()  # the fixed step, or the longest that an adaptive rule may take
     eta = Field()
+    crowded = Field()  # 1 with more than FEW_BODIES, else 0
     flybys = Field()  # 1 if passing speeds shorten an adaptive step, else 0
     step_for_dust = Field()  # stands in for `step` where none is given
     pace = Field()  # the time that one frame shows at speed 1
@@ -102,6 +104,8 @@ class State(Record):
     # Working space
     potential = Field(bodies)
     contacts = Field(bodies)
+    central_strength = Field(bodies)
+    central_depth = Field(bodies)
     trial_velocity = Field(dim, bodies)
     extra_acceleration = Field(dim, bodies)
 
@@ -126,6 +130,7 @@ def rearranged(state: State, kept: NDArray[np.intp], keep_dust: bool = True) -> 
         last_axis = slot.axes[-1].name if slot.axes and isinstance(slot.axes[-1], Size) else ""
         new.array(name)[...] = state.array(name)[..., chosen[last_axis]] if last_axis else state.array(name)
     new.has_pins, new.has_dust = not new.mobile.all(), grains > 0
+    new.crowded = new.bodies > FEW_BODIES
     new.has_radii = np.count_nonzero(new.radius) > 1
     return new
 

@@ -64,7 +64,7 @@ def choose(group: str, value: str) -> None:
 
 
 def is_visible(name: str) -> bool:
-    return bool(element(name).checkVisibility())
+    return not element(name).closest("[hidden], details:not([open])")  # asking the browser would force a layout
 
 
 def mark_fault(field: str, message_place: str, message: str = "") -> None:

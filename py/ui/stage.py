@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .app import App
     from .cast import Cast
 
-READOUT_SECONDS = 0.1
 HIDDEN_SECONDS = 0.05  # a hidden tab gets no frames, and work must not wait for one
 
 
@@ -26,9 +25,9 @@ class Stage:
         self.frame = 0
         self._dressed: Cast | None = None
         self._surface: tuple[object, ...] = ()
-        self._requested, self._stale = False, True
+        self._requested = False
         self._last_frame: float | None = None
-        self._last_readout = self._computed = self._started = 0.0
+        self._computed = self._started = 0.0
         self._owed: list[tuple[int, asyncio.Future[None]]] = []  # the frame that ends each script's request
         self._waiting: list[asyncio.Future[None]] = []
         self._on_frame = create_proxy(self._tick)
@@ -54,10 +53,6 @@ class Stage:
         self.redraw()
 
     def redraw(self) -> None:
-        self._stale = True
-        self._request()
-
-    def _request(self) -> None:
         if not self._requested:
             self._requested = True
             js.requestAnimationFrame(self._on_frame)
@@ -66,7 +61,7 @@ class Stage:
         done: asyncio.Future[None] = asyncio.get_event_loop().create_future()
         self._owed.append((self.frame + count, done))
         self._settle()
-        self._request()
+        self.redraw()
         return done
 
     def abandon_frames(self, reason: Exception | None = None) -> None:
@@ -76,7 +71,7 @@ class Stage:
 
     async def next_picture(self) -> None:
         self._waiting.append(asyncio.get_event_loop().create_future())
-        self._request()
+        self.redraw()
         await asyncio.wait(self._waiting[-1:], timeout=0 if js.document.hidden else HIDDEN_SECONDS)
 
     def _tick(self, timestamp: float) -> None:
@@ -99,7 +94,7 @@ class Stage:
             waiting.set_result(None)
         self._waiting = []
         if app.playing or self._owed or not app.scene.settled:
-            self._request()
+            self.redraw()
 
     def _paint(self, moving: bool = False) -> None:
         scene = self.app.scene
@@ -109,11 +104,11 @@ class Stage:
         self.sky.paint(scene.frame(perf_counter(), haze=QUALITIES[self.app.throttle.quality][0], moving=moving))
 
     def update_panels(self, at_once: bool) -> None:
-        for panel in self.app.panels:
-            panel.framed()
-        if at_once or (self._stale and not self.app.playing) or self._started - self._last_readout > READOUT_SECONDS:
-            self._stale, self._last_readout = False, self._started
-            for panel in self.app.panels:
+        """While the run plays, the panels take turns, so that no frame has to pay for them all."""
+        app = self.app
+        in_turns = (app.playing or bool(self._owed)) and not (at_once or app.journey.running)
+        for turn, panel in enumerate(app.panels):
+            if not in_turns or (self.frame + turn) % panel.FRAMES_PER_REFRESH == 0:
                 panel.refresh()
 
     def _settle(self) -> bool:

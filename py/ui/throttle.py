@@ -8,7 +8,7 @@ SLOW_MS, FAST_MS = 11.0, 6.5
 FALL, RISE = 0.85, 1.05
 FRAME_MS = 1000 / 60
 WINDOW = 9  # frames. A median over them ignores a single hiccup, and evens out a coarse clock
-LEAST_SAVING_MS = 3.0  # with less computing than this, fewer steps would save nearly nothing
+LEAST_SAVING_MS = 4.0  # with less computing than this, fewer steps would save nearly nothing
 SLOW_PAINT_MS = 14.0
 QUALITIES = [(True, 2.0), (False, 2.0), (False, 1.0)]  # whether dust has a haze, and the largest pixel ratio
 
@@ -18,14 +18,16 @@ class Throttle:
         self.value = 1.0
         self.quality = 0
         self._costs: deque[float] = deque([0.0] * WINDOW, maxlen=WINDOW)
+        self._computing: deque[float] = deque([0.0] * WINDOW, maxlen=WINDOW)
         self._painting: deque[float] = deque([0.0] * 3 * WINDOW, maxlen=3 * WINDOW)
         self._intervals: deque[float] = deque([FRAME_MS] * 3 * WINDOW, maxlen=3 * WINDOW)
 
     def record(self, computing_ms: float, painting_ms: float) -> None:
         self._costs.append(computing_ms + painting_ms)
+        self._computing.append(computing_ms)
         self._painting.append(painting_ms)
         cost = self.cost_ms
-        worth_cutting = cost - statistics.median(list(self._painting)[-WINDOW:]) > LEAST_SAVING_MS
+        worth_cutting = statistics.median(self._computing) > LEAST_SAVING_MS
         if cost > SLOW_MS and (worth_cutting or cost > 1.5 * FRAME_MS):
             self.value = max(LOWEST, self.value * FALL)
         elif cost < FAST_MS or not worth_cutting:

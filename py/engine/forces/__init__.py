@@ -3,14 +3,21 @@
 from ..kernel import when
 from ..state import State
 from .radiation import add_radiation_reaction
-from .relativity import add_relativity
+from .relativity import find_central_field, set_relativity
+
+
+def prepare_extra(state: State) -> None:
+    """Once for each set of positions, before `accelerate_extra`."""
+    for _ in when(state.relativity):
+        find_central_field(state)
 
 
 def accelerate_extra(state: State) -> None:
     """Set `extra_acceleration` to the forces that depend on velocity, at `trial_velocity`."""
-    state.extra_acceleration = 0.0
     for _ in when(state.relativity):
-        add_relativity(state)
+        set_relativity(state)
+    for _ in when(~state.relativity):
+        state.extra_acceleration = 0.0
     for _ in when(state.radiation):
         add_radiation_reaction(state)
     for _ in when(state.has_pins):

@@ -6,6 +6,8 @@ from ..kernel import Array, Pick, mutual_sum, when
 from ..state import State
 from ..vectors import dot
 
+ENCOUNTER = 0.1  # of the longest step so far
+
 
 def separation(state: State, i: Pick, j: Pick) -> Array:
     return state.position[j] - state.position[i]
@@ -33,9 +35,11 @@ def accelerate(state: State) -> None:
         _, inverse_cube = softened_distance(state, r)
         return state.gm[j] * inverse_cube * r, -(state.gm[i] * inverse_cube * r)
 
-    for _ in when(~state.adaptive):
+    # The carries cost a third more. Among many bodies, they count only once an encounter has shortened the step.
+    fine = state.adaptive & ((state.crowded == 0) | (state.next_step < ENCOUNTER * state.longest_step))
+    for _ in when(~fine):
         mutual_sum(state.acceleration, lambda i, j: pulls(separation(state, i, j), i, j), state.massive)
-    for _ in when(state.adaptive):
+    for _ in when(fine):
         mutual_sum(state.acceleration, lambda i, j: pulls(fine_separation(state, i, j), i, j), state.massive)
     for _ in when(state.has_pins):
         state.acceleration *= state.mobile

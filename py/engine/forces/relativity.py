@@ -6,7 +6,7 @@ It is the field of M on a test body, so M feels no reaction. That is valid while
 
 import numpy as np
 
-from ..kernel import Array
+from ..kernel import Array, store
 from ..state import State
 from ..vectors import dot
 from .gravity import softened_distance
@@ -14,17 +14,26 @@ from .gravity import softened_distance
 DOMINANCE = 100
 
 
-def post_newtonian(state: State, position: Array, velocity: Array, central_velocity: Array) -> Array:
+def central_field(state: State, position: Array) -> tuple[Array, Array]:
+    """GM / (c² r³) and GM/r: the part of the term that does not depend on velocity."""
+    distance, inverse_cube = softened_distance(state, position - state.position[:, :1])
+    return state.gm[0] / state.light_speed**2 * inverse_cube, state.gm[0] * inverse_cube * distance**2
+
+
+def post_newtonian(strength: Array, gm_over_r: Array, r: Array, v: Array) -> Array:
     """a = GM / (c² r³) · [(4GM/r − v²) r + 4 (r·v) v], with r and v relative to M."""
-    gm, r, v = state.gm[0], position - state.position[:, :1], velocity - central_velocity
-    distance, inverse_cube = softened_distance(state, r)
-    gm_over_r = gm * inverse_cube * distance**2
-    return gm / state.light_speed**2 * inverse_cube * ((4 * gm_over_r - dot(v, v)) * r + 4 * dot(r, v) * v)
+    return strength * (4 * gm_over_r - dot(v, v)) * r + 4 * strength * dot(r, v) * v
 
 
-def add_relativity(state: State) -> None:
-    velocity = state.trial_velocity
-    state.extra_acceleration[:, 1:] += post_newtonian(state, state.position[:, 1:], velocity[:, 1:], velocity[:, :1])
+def find_central_field(state: State) -> None:
+    strength, gm_over_r = central_field(state, state.position[:, 1:])
+    store((state.central_strength[1:], strength), (state.central_depth[1:], gm_over_r))
+
+
+def set_relativity(state: State) -> None:
+    r, v = (vectors[:, 1:] - vectors[:, :1] for vectors in (state.position, state.trial_velocity))
+    state.extra_acceleration[:, 0] = 0.0
+    state.extra_acceleration[:, 1:] = post_newtonian(state.central_strength[1:], state.central_depth[1:], r, v)
 
 
 def energy_correction(gm_over_r: Array, speed2: Array, light_speed: Array) -> Array:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..forces import accelerate_extra
+from ..forces import accelerate_extra, prepare_extra
 from ..kernel import Array, loop, when
 from ..state import State
 from ..vectors import add_compensated
@@ -48,10 +48,11 @@ def kick(state: State, length: Array, lead: Array) -> None:
         add_compensated(state.velocity, state.velocity_carry, length * state.acceleration)
     for _ in when(depends_on_velocity):
         # The force needs the velocity that it helps to make. It is small, so two rounds of guessing settle it.
-        state.extra_acceleration = 0.0
-        for _ in loop(2):
-            state.trial_velocity = state.velocity + lead * (state.acceleration + state.extra_acceleration)
-            accelerate_extra(state)
+        prepare_extra(state)
+        state.trial_velocity = state.velocity + lead * state.acceleration
+        accelerate_extra(state)
+        state.trial_velocity += lead * state.extra_acceleration
+        accelerate_extra(state)
         add_compensated(state.velocity, state.velocity_carry, length * (state.acceleration + state.extra_acceleration))
         state.radiated_work += length * state.radiation_power
 

@@ -6,6 +6,8 @@ from ..app import App
 
 
 class Panel:
+    FRAMES_PER_REFRESH = 8
+
     def __init__(self, app: App) -> None:
         self.app = app
         self.connect()
@@ -19,11 +21,8 @@ class Panel:
     def changed(self) -> None:
         """A setting, the selection or the set of bodies has changed."""
 
-    def framed(self) -> None:
-        """After every picture. Keep it cheap."""
-
     def refresh(self) -> None:
-        """Some ten times a second while anything moves."""
+        """After a picture: update the readouts."""
 
     def watch(self, state: State, times: Array, position: Array, velocity: Array) -> None:
         """The run has passed these waypoints."""

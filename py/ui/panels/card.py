@@ -37,6 +37,6 @@ class Card(Panel):
         dom.put("card-status", className="status" if bound else "status warn")
         dom.show("card-facts", formats.facts(facts))
         dom.show("selected-facts", formats.facts({"State": status} | facts))
-        if self._portrait_due and dom.is_visible("portrait"):
+        if self._portrait_due and dom.element("tools").hidden:
             self._portrait_due = False
             self.app.stage.sky.portrait(dom.element("portrait"), place)

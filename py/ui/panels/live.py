@@ -55,7 +55,12 @@ class Live(Panel):
         if not dom.is_visible("live"):
             self._refreshes = 0
             return
-        width = dom.element("live").clientWidth
+        if self._refreshes % BELT_EVERY == 0:
+            self._width = dom.element("live").clientWidth
+        width = self._width
+        if not width:  # there is no room for the card
+            self._refreshes = 0
+            return
         if self._inspiral:
             dom.show("live-plot", self._inspiral.separation(width))
             dom.show("live-second", self._inspiral.strain(width))

@@ -7,6 +7,8 @@ from . import Panel
 
 
 class Transport(Panel):
+    FRAMES_PER_REFRESH = 4
+
     def connect(self) -> None:
         app = self.app
         dom.on_click("play", lambda: app.play(not (app.playing or app.journey.running)))
@@ -31,7 +33,7 @@ class Transport(Panel):
         dom.show("speed-text", words)
         dom.put("speed", value=str(round(math.log2(speed))), ariaValueText=words)
 
-    def framed(self) -> None:
+    def refresh(self) -> None:
         app = self.app
         scenario, state = app.simulation.scenario, app.simulation.state
         stepping = not app.playing and app.player.steps_per_frame == 1.0 and scenario.epoch is None
