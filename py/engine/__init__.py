@@ -3,6 +3,6 @@
 from .errors import BadInput, RunStopped
 from .integrators import INTEGRATORS
 from .scenario.library import SCENARIOS
-from .simulation import Simulation, load
+from .simulation import Simulation, load, loads
 
-__all__ = ["INTEGRATORS", "SCENARIOS", "BadInput", "RunStopped", "Simulation", "load"]
+__all__ = ["INTEGRATORS", "SCENARIOS", "BadInput", "RunStopped", "Simulation", "load", "loads"]

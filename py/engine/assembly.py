@@ -19,11 +19,12 @@ from .state import State, rearranged
 from .stepping import prepare
 from .table import LARGEST
 
+LAWS = {"relativity": why_no_relativity, "radiation": why_no_radiation}
 FRAMES_PER_RADIAN = 20  # of the fastest motion, where a file gives no pace
 
 
-def starting_state(scenario: Scenario, settings: Settings, backend: str) -> State:
-    state = as_written(scenario)
+def starting_state(scenario: Scenario, backend: str) -> State:
+    state, settings = as_written(scenario), scenario.settings
     state.softening2 = settings.softening * settings.softening
     _set_method(state, Method("verlet", "fixed", LARGEST, 1.0, flybys=False))
     state.pace = settings.pace or scenario.units.pace
@@ -48,6 +49,7 @@ def configure(state: State, settings: Settings, backend: str) -> None:
     _set_method(state, settings.method())
     state.pace = state.dust_longest_step = settings.pace or state.pace
     state.longest_step = 0.0
+    state.position_carry = state.velocity_carry = 0.0  # so that the vectors alone say how the run goes on
     run(backend, prepare, state)
     refuse_halted(state)
     run(backend, move_dust, state)
@@ -55,11 +57,12 @@ def configure(state: State, settings: Settings, backend: str) -> None:
 
 def check_laws(states: list[State], settings: Settings, before: Settings) -> None:
     """Refuse to switch on a law that acts in none of the states. One that was on stays wanted, and acts when it can."""
-    for name, wanted, why_not in [
-        ("relativity", settings.relativity and not before.relativity, why_no_relativity),
-        ("radiation", settings.radiation and not before.radiation, why_no_radiation),
-    ]:
-        if wanted and all(reasons := [why_not(state) for state in states]):
+    for name, why_not in LAWS.items():
+        if (
+            getattr(settings, name)
+            and not getattr(before, name)
+            and all(reasons := [why_not(state) for state in states])
+        ):
             raise BadInput(f"'{name}' cannot be switched on: {reasons[0]}")
 
 
@@ -73,6 +76,7 @@ def as_written(scenario: Scenario) -> State:
     mass, position, velocity = columns(bodies)
     state = State(dim=dim, bodies=len(bodies), massive=0, grains=sum(len(cloud.shine) for cloud in clouds))
     state.names = tuple(body.name for body in bodies)
+    state.time, state.events = scenario.time, scenario.events
     state.direction, state.light_speed = 1.0, scenario.units.light_speed
     state.body_id = np.arange(len(bodies))
     state.mass, state.gm, state.G = mass, scenario.units.G * mass, scenario.units.G

@@ -52,6 +52,9 @@ class Settings:
             current["adapt"] = None  # a step is used as given, unless adaptation comes with it
         return dataclasses.replace(read_settings(Table(current | table.content, "", KEYS)), tuning=self.tuning)
 
+    def moves_bodies_like(self, other: "Settings") -> bool:
+        return dataclasses.replace(self, dust=other.dust, pacing=other.pacing) == other
+
     def method(self) -> Method:
         usual = self.tuning[0].integrator if self.tuning else "yoshida4" if self.radiation else "blanes-moan6"
         suited = self._suited(self.integrator or usual)
@@ -85,7 +88,8 @@ def read_settings(table: Table) -> Settings:
         relativity=table.flag("relativity"),
         radiation=table.flag("radiation"),
         radiation_model=table.choice("radiation_model", MODELS, MODELS[0]),
-        dust=table.content.get("dust") is not False,  # in a file, the same key holds the clouds
+        dust=table.content.get("dust") is not False
+        and not table.flag("dust_off"),  # in a file, `dust` holds the clouds
         pace=table.number("pace", None, above=0, least=SMALLEST),
         pacing=table.choice("pacing", PACINGS, "exact"),
         tuning=tuple(_read_tuning(name, tunings) for name in tunings.content),

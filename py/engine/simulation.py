@@ -1,50 +1,86 @@
-"""The public face of the engine."""
+"""The public face of the engine: what can be done to a simulation. `Readings` has what can be asked of it."""
 
 import dataclasses
 import math
 import os
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
+from numpy.typing import ArrayLike
 
-from . import assembly, laws, ledger
-from .analysis.orbits import Orbit, orbit_about, orbit_of
+from . import assembly, saving
 from .backends import BACKENDS
-from .errors import BadInput, unknown
-from .kernel import Array
-from .scenario.library import source_text
-from .scenario.model import Scenario
+from .errors import BadInput
+from .readings import Readings
+from .scenario import editing
+from .scenario.library import source_text, write_whole
+from .scenario.links import is_link, to_fragment
+from .scenario.model import Scenario, View
 from .scenario.reader import read_scenario
-from .settings import Method, Settings
-from .state import State
+from .scenario.writer import content_of, to_toml
+from .settings import Settings
 from .table import Table
 from .timeline import Timeline, Watcher
-from .vectors import in_space
+from .trajectory import Trajectory
+from .units import UNITS
 
 
 def load(source: str | os.PathLike[str], **settings: Any) -> "Simulation":
-    """Start a built-in scenario or a TOML file. Keywords override its settings, as in `Simulation.configure`."""
+    """Start a built-in scenario, a file or a link. Keywords override its settings, as in `Simulation.configure`."""
+    if isinstance(source, str) and is_link(source):
+        return loads(source, **settings)
     return Simulation(read_scenario(source_text(source), str(source)), **settings)
 
 
-class Simulation:
-    """A run of a scenario. Arrays are copies, with the bodies in the order of the file."""
+def loads(text: str, **settings: Any) -> "Simulation":
+    """Like `load`, from the text of a file or of a link."""
+    return Simulation(read_scenario(text), **settings)
 
-    __slots__ = ("_scenario", "_settings", "_timeline")
 
-    def __init__(self, scenario: Scenario, backend: str | None = None, **settings: Any) -> None:
-        backend = _checked_backend(backend)
-        self._scenario = scenario
-        self._settings = scenario.settings.changed({key: value for key, value in settings.items() if value is not None})
-        origin = assembly.starting_state(scenario, self._settings, backend)
-        before_mergers = [assembly.as_written(scenario)] if origin.events else []
-        assembly.check_laws([origin, *before_mergers], self._settings, Settings())
-        self._timeline = Timeline(origin, backend)
+class Simulation(Readings):
+    """A run of a scenario, or with `units` alone an empty world to add bodies to."""
+
+    __slots__ = ("_started",)
+
+    def __init__(
+        self, scenario: Scenario | None = None, backend: str | None = None, *, units: str | None = None, **settings: Any
+    ) -> None:
+        if scenario is None:
+            world = UNITS[Table({"units": units}, "", ["units"]).choice("units", UNITS, "nbody")]
+            scenario = Scenario(world, dim=3, waiting=tuple(assembly.LAWS) if world.has_scale else ())
+        elif not isinstance(scenario, Scenario) or units:
+            raise BadInput('use Simulation(units="astro") for an empty world, and load(...) for a scenario or file')
+        chosen = scenario.settings.changed({key: value for key, value in settings.items() if value is not None})
+        run = scenario.run if chosen.moves_bodies_like(scenario.settings) else None
+        self._scenario, self._backend = (
+            dataclasses.replace(scenario, settings=chosen, run=run),
+            _checked_backend(backend),
+        )
+        self._started: Timeline | None = None
+        self.check()
 
     def __repr__(self) -> str:
         return f"<Simulation {self._scenario.title!r}: {self.state.bodies} bodies at t = {self.time:g}>"
 
-    # Changing it
+    @property
+    def _timeline(self) -> Timeline:
+        """Made on demand, so that many edits in a row do not each pay for a start."""
+        if self._started is None:
+            scenario, origin = self._scenario, assembly.starting_state(self._scenario, self._backend)
+            before_mergers = [assembly.as_written(scenario)] if origin.bodies < len(scenario.bodies) else []
+            excused = Settings(relativity="relativity" in scenario.waiting, radiation="radiation" in scenario.waiting)
+            assembly.check_laws([origin, *before_mergers], scenario.settings, excused)
+            timeline = Timeline(origin, self._backend)
+            if scenario.run and not before_mergers:
+                timeline.resume(saving.resumed(origin, scenario.run), scenario.run.number("until"))
+            self._started = timeline
+        return self._started
+
+    def check(self) -> None:
+        """Raise `BadInput` now if the edits so far give a world that cannot start."""
+        _ = self._timeline
+
+    # Running
 
     def advance_to(self, time: float) -> None:
         """Go to any time, later or earlier. Raises `RunStopped`, at the last good state, if there is no way there."""
@@ -66,9 +102,17 @@ class Simulation:
         """Go to the end of the next whole step."""
         self.advance_to(self.end_of_step)
 
+    def sample(self, times: ArrayLike) -> Trajectory:
+        """Go to each time in turn, and return the states there. Sampling does not disturb the run."""
+        trajectory = Trajectory.blank(times, list(self.state.names))
+        for row, time in enumerate(trajectory.times.tolist()):
+            self.advance_to(time)
+            trajectory.fill(row, self)
+        return trajectory
+
     def reset(self) -> None:
-        """Go back to the start, with the present settings."""
-        self._timeline.restart(self._timeline.origin)
+        """Go back to the start, or to the last edit, with the present settings."""
+        self._timeline.reset()
 
     def configure(self, **changes: Any) -> None:
         """Change settings from now on: `backend`, or any field of `Settings`. None leaves one to Perihel.
@@ -76,189 +120,87 @@ class Simulation:
         Switching the dust on goes back to the start, because the dust has not been followed.
         """
         timeline = self._timeline
-        backend = _checked_backend(changes.pop("backend", timeline.backend))
-        old, new = self._settings, self._settings.changed(changes)
-        if dataclasses.replace(new, dust=old.dust, pacing=old.pacing) != old or (new.dust and not old.dust):
+        backend = _checked_backend(changes.pop("backend", self._backend))
+        old, new = self.settings, self.settings.changed(changes)
+        scenario, needs_dust = dataclasses.replace(self._scenario, settings=new), new.dust and not old.dust
+        if needs_dust or not new.moves_bodies_like(old):
             present = self.state.copy()
             assembly.check_laws([present], new, old)
-            origin = assembly.starting_state(self._scenario, new, backend)
-            if (new.dust and not old.dust) or present.time == origin.time:
+            scenario = dataclasses.replace(scenario, run=None, waiting=tuple(assembly.LAWS))
+            origin = assembly.starting_state(scenario, backend)
+            if needs_dust or present.time == origin.time:
                 timeline.restart(origin)
             else:
                 assembly.configure(present, new, backend)
-                timeline.origin = origin
-                timeline.go_on_from(present)
+                timeline.branch_off(present, origin)
         if old.dust and not new.dust:
             timeline.replace_each(assembly.without_dust)
-        self._settings, timeline.backend, timeline.steps_per_second = new, backend, 0.0
+        self._scenario, self._backend, timeline.backend, timeline.steps_per_second = scenario, backend, backend, 0.0
 
-    # The bodies
+    # Editing. The keywords are a file's keys. The run starts anew from the present time, with a step that adapts
+    # unless one was given.
 
-    @property
-    def time(self) -> float:
-        return float(self.state.time)
+    def add_body(self, name: str | None = None, **keys: Any) -> None:
+        """Give `mass`, and either `position` and `velocity` or an `orbit` such as {"around": "Sun", "a": 1}."""
+        self._edit(lambda scenario: editing.with_body(scenario, {"name": name, **keys}))
 
-    @property
-    def names(self) -> list[str]:
-        return [self.state.names[int(body_id)] for body_id in self._in_file_order(self.state.body_id)]
+    def change_body(self, name: str, /, **keys: Any) -> None:
+        self._edit(lambda scenario: editing.with_changed_body(scenario, name, keys))
 
-    @property
-    def masses(self) -> Array:
-        return self._in_file_order(self.state.mass)
+    def remove_body(self, name: str) -> None:
+        self._edit(lambda scenario: editing.without_body(scenario, name))
 
-    @property
-    def radii(self) -> Array:
-        return self._in_file_order(self.state.radius)
+    def add_dust(self, **keys: Any) -> None:
+        """Give `count`, `inner` and `outer`, and what it orbits as `around`."""
+        self._edit(lambda scenario: editing.with_dust(scenario, keys))
 
-    @property
-    def positions(self) -> Array:
-        """(bodies, 3)"""
-        return self._in_file_order(in_space(self.state.position))
+    def remove_dust(self, around: str | None = None) -> None:
+        """All of it, or the clouds that were put round one body."""
+        self._edit(lambda scenario: editing.without_dust(scenario, around))
 
-    @property
-    def velocities(self) -> Array:
-        """(bodies, 3)"""
-        return self._in_file_order(in_space(self.state.velocity))
+    def _edit(self, change: Callable[[Scenario], Scenario]) -> None:
+        scenario = change(self.snapshot())
+        settings = dataclasses.replace(scenario.settings, tuning=())
+        if settings.step is None:  # these went with the tuning
+            settings = dataclasses.replace(settings, adapt=None)
+        self._scenario = dataclasses.replace(scenario, settings=settings, waiting=tuple(assembly.LAWS))
+        self._started = None
 
-    def orbit(self, name: str, around: str | None = None) -> Orbit | None:
-        """The present conic of a body, about the one named or else about what it is bound to."""
-        body = self.place_of(name)
-        if around is None:
-            return orbit_of(self.state, body)
-        host = self.place_of(around)
-        if host == body or not self.state.mass[host]:
-            raise BadInput(f"{name} cannot orbit {around}: that needs another body, with mass")
-        return orbit_about(self.state, body, np.array([host]))
+    # Keeping
 
-    # The dust
+    def snapshot(self) -> Scenario:
+        """The scenario that starts as this run stands now."""
+        return saving.snapshot(self._scenario, self.state) if self._started else self._scenario
 
-    @property
-    def dust_count(self) -> int:
-        return int(np.count_nonzero(self._grains_left))
+    def fork(self) -> "Simulation":
+        """Another simulation that starts from the present. It costs little until it is used."""
+        twin = object.__new__(Simulation)
+        twin._scenario, twin._backend, twin._started = self.snapshot(), self._backend, None
+        return twin
 
-    @property
-    def dust_positions(self) -> Array:
-        """(grains, 3), without those that have been absorbed."""
-        return in_space(self.state.dust_position).T[self._grains_left]
+    def to_toml(self, view: View | None = None) -> str:
+        """The text of a file that goes on with the same bits as this run would."""
+        return to_toml(saving.saved_content(self._with_view(view), self._timeline))
 
-    @property
-    def dust_velocities(self) -> Array:
-        return in_space(self.state.dust_velocity).T[self._grains_left]
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(path, self.to_toml())
 
-    # What should be conserved
+    def setup(self, view: View | None = None) -> Scenario:
+        """The state at the start or at the last change, with the method written down: all that later times need."""
+        start = self._timeline.branch or self._timeline.origin
+        return saving.with_method_pinned(saving.snapshot(self._with_view(view), start), start)
 
-    @property
-    def energy_error(self) -> float:
-        """Relative, since the start or the last merger."""
-        return ledger.error(self.state, self.backend)
+    def to_link(self, address: str = "", view: View | None = None) -> str:
+        """The `setup` as a link to the page at `address`. Dust travels as its recipe."""
+        setup = dataclasses.replace(self.setup(view), events=())
+        return f"{address}#{to_fragment(content_of(editing.with_dust_remade(setup), grains=False))}"
 
-    @property
-    def energies(self) -> ledger.Energies:
-        return ledger.energies(self.state, self.backend)
+    def _with_view(self, view: View | None) -> Scenario:
+        return dataclasses.replace(self._scenario, view=view or self._scenario.view)
 
-    @property
-    def momentum(self) -> Array:
-        return ledger.momentum(self.state)
-
-    @property
-    def angular_momentum(self) -> Array:
-        return ledger.angular_momentum(self.state)
-
-    @property
-    def warnings(self) -> list[str]:
-        """Reasons not to trust the present state."""
-        found = []
-        if self.state.unresolved:
-            found.append("A step was too long for a close approach, so the result is unresolved. Use a shorter step.")
-        if doubt := laws.why_doubt_relativity(self.state):
-            found.append(doubt)
-        if not (error := self.energy_error) < ledger.WARNING:
-            found.append(f"The energy error is {error:.2g}, above {ledger.WARNING:g}.")
-        return found
-
-    # The run
-
-    @property
-    def scenario(self) -> Scenario:
-        return self._scenario
-
-    @property
-    def settings(self) -> Settings:
-        return self._settings
-
-    @property
-    def method(self) -> Method:
-        """The integrator and step control that the settings lead to."""
-        return self._settings.method()
-
-    @property
-    def backend(self) -> str:
-        return self._timeline.backend
-
-    @property
-    def steps(self) -> int:
-        return int(self.state.steps)
-
-    @property
-    def force_evaluations(self) -> int:
-        return int(self.state.force_evaluations)
-
-    @property
-    def events(self) -> list[dict[str, Any]]:
-        return [event.as_dict() for event in self.state.events]
-
-    @property
-    def coarsened(self) -> bool:
-        """Whether smooth pacing has lengthened any step so far."""
-        return self._timeline.coarsened
-
-    @property
-    def end_of_step(self) -> float:
-        head = self._timeline.head
-        length = float(head.next_step if head.next_step < 1e6 * head.pace else head.pace)  # nothing limits a lone body
-        if head.direction < 0 or length != head.next_step:
-            return self.time + length
-        return float(head.time + (head.time_carry + length))
-
-    def summary(self) -> dict[str, Any]:
-        """The state as plain lists and numbers."""
-        columns = self.names, self.masses.tolist(), self.positions.tolist(), self.velocities.tolist()
-        return {
-            "time": self.time,
-            "steps": self.steps,
-            "force_evaluations": self.force_evaluations,
-            "energy_error": self.energy_error,
-            "events": self.events,
-            "warnings": self.warnings,
-            "bodies": [
-                {"name": name, "mass": mass, "position": position, "velocity": velocity}
-                for name, mass, position, velocity in zip(*columns, strict=True)
-            ],
-        }
-
-    # For the page and the analysis, which must not write to it
-
-    @property
-    def state(self) -> State:
-        return self._timeline.present
-
-    @property
-    def whole_steps(self) -> int:
-        return int(self._timeline.head.steps)
-
-    def place_of(self, name: str) -> int:
-        """Where `state` keeps a body."""
-        names = [self.state.name(body) for body in range(self.state.bodies)]
-        if name not in names:
-            raise BadInput(unknown("body", name, names))
-        return names.index(name)
-
-    @property
-    def _grains_left(self) -> Any:
-        return np.isfinite(self.state.dust_position[0])
-
-    def _in_file_order(self, array: Array) -> Array:
-        return array.T[np.argsort(self.state.body_id)] + 0.0  # + 0.0 turns −0.0 into 0.0
+    def release_memory(self) -> int:
+        """Forget the checkpoints, which only save time. Returns about how many bytes the run still holds."""
+        return self._timeline.release_memory()
 
 
 def _checked_backend(backend: str | None) -> str:

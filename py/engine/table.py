@@ -59,6 +59,10 @@ class Table:
     def items(self, key: str, wanted: str = "a list in [ ]") -> list[Any]:
         return self._typed(key, list, wanted, [])
 
+    def mapping(self, key: str) -> dict[str, Any]:
+        """A table that someone else will check."""
+        return self._typed(key, dict, f"a table, written as [{key}]", {})
+
     def words(self, key: str) -> list[str]:
         """One text, or a list of them."""
         value = self.content.get(key)

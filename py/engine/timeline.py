@@ -37,22 +37,41 @@ class Timeline:
         self.restart(origin)
 
     def restart(self, origin: State) -> None:
-        self.origin, self.checkpoints = origin, Checkpoints()
-        self.head, self.present = origin.copy(), origin
-        self.coarsened = False
-        self._stretch, self._exact_step, self._unsaved_work = 1.0, 0.0, 0.0
+        self.origin, self._first = origin, origin
+        self.reset()
 
-    def go_on_from(self, state: State) -> None:
-        """Make a changed copy of the present the head. A time before it is replayed from the origin."""
-        self.checkpoints, self.steps_per_second = Checkpoints(), 0.0
-        self.checkpoints.add(state)
-        self.head, self.present = state, state.copy()
-        self.coarsened, self._stretch = False, 1.0
+    def resume(self, head: State, time: float) -> None:
+        """Go on with a saved run, whose last whole step lies at or before `time`."""
+        self._first = self.head = head
+        self.origin = self.landed(time)
+        self.reset()
+
+    def reset(self) -> None:
+        self.branch: State | None = None
+        self._go_on_from(self._first)
+        self.present = self.origin
+
+    def branch_off(self, changed: State, origin: State) -> None:
+        """Go on from a changed copy of the present. A time before it is replayed from the new origin."""
+        self.origin, self._first, self.branch = origin, origin, changed
+        self._go_on_from(changed)
+        self.present = changed
+
+    def _go_on_from(self, state: State) -> None:
+        self.head, self.checkpoints, self.coarsened = state.copy(), Checkpoints(), False
+        self._stretch, self._exact_step, self._unsaved_work = 1.0, 0.0, 0.0
 
     def replace_each(self, change: Callable[[State], State]) -> None:
         """For a change that leaves the bodies' paths as they are."""
-        self.origin, self.head, self.present = change(self.origin), change(self.head), change(self.present)
+        self.origin, self._first, self.head, self.present = map(
+            change, (self.origin, self._first, self.head, self.present)
+        )
+        self.branch = self.branch and change(self.branch)
         self.checkpoints.replace_each(change)
+
+    def release_memory(self) -> int:
+        self.checkpoints, self._leg = Checkpoints(), Leg(dim=self.head.dim, bodies=self.head.bodies, rows=1)
+        return 4 * self.head.nbytes + self._leg.nbytes
 
     def advance(
         self, goal: float, seconds: float, watcher: Watcher | None, stretch: float | None, every_step: bool
@@ -69,7 +88,7 @@ class Timeline:
         try:
             while can_step(self.head, self._orders(goal)):
                 if worked and perf_counter() >= deadline:
-                    self.present = self._landed(float(self.head.time))
+                    self.present = self.landed(float(self.head.time))
                     return False
                 self._work(goal, deadline, watcher, every_step)
                 worked = True
@@ -77,12 +96,12 @@ class Timeline:
             self._rewind(float(self.present.time), float(self.head.direction))  # the numpy back end may be in mid-step
             raise
         if self.head.halt == Halt.NONE or time_left(self.head, goal) <= self._leg.slack:
-            landed = self._landed(goal)
+            landed = self.landed(goal)
             if _is_good(landed):
                 self.present = landed
                 return True
             self.head.halt = _fault(landed)
-        self.present = self._landed(float(self.head.time))
+        self.present = self.landed(float(self.head.time))
         raise RunStopped(explain(self.head, self.backend))
 
     def _seek(self, goal: float, exact: bool) -> None:
@@ -93,7 +112,10 @@ class Timeline:
 
     def _rewind(self, time: float, direction: float) -> None:
         self.coarsened, self._stretch = False, 1.0
-        self.head = self.checkpoints.latest_before(time, direction) or self.origin.copy()
+        if self.branch and (self.branch.direction != direction or time_left(self.branch, time) < 0):
+            self.branch = None
+        first = self.branch or (self._first if direction > 0 else self.origin)
+        self.head = self.checkpoints.latest_before(time, direction) or first.copy()
         if self.head.direction != direction:
             self.head.direction = direction
             run(self.backend, prepare, self.head)
@@ -160,7 +182,7 @@ class Timeline:
                 steps, fault = float(trial.steps - self.head.steps) // 2, _fault(trial)
         self.head.halt = fault
 
-    def _landed(self, time: float) -> State:
+    def landed(self, time: float) -> State:
         state, leg = self.head.copy(), self._orders(time)
         left = time_left(state, time)
         if left > leg.slack and state.halt == Halt.NONE:

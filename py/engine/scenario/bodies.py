@@ -1,6 +1,7 @@
 """Reads bodies, from state vectors or from orbital elements, and keeps them apart."""
 
 import dataclasses
+import itertools
 import math
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -28,15 +29,20 @@ LIGHTEST = 1e-60  # the energy of lighter bodies could round to 0
 class Roster:
     """The bodies read so far."""
 
-    def __init__(self, units: Units, softening: float) -> None:
-        self.units, self.softening = units, softening
+    def __init__(self, units: Units, softening: float, time: float = 0.0) -> None:
+        self.units, self.softening, self.time = units, softening, time
         self.bodies: dict[str, Body] = {}
         self.dim: int | None = None  # set by the first vector
         self._places: dict[Vector, Body] = {}
-        self._totals = NO_MOMENTS  # kept as it grows, or a file of many orbits would take quadratic time
+        self._totals, self._counted = NO_MOMENTS, 0  # kept, or a file of many orbits would take quadratic time
+
+    def adopt(self, bodies: Iterable[Body]) -> None:
+        """Bodies that have been checked before."""
+        self.bodies = {body.name: body for body in bodies}
+        self._places = {body.position: body for body in sorted(self.bodies.values(), key=lambda body: body.mass > 0)}
 
     def read(self, content: Any, file: Table) -> None:
-        name = f"Body {len(self.bodies) + 1}"
+        name = next(f"Body {n}" for n in itertools.count(len(self.bodies) + 1) if f"Body {n}" not in self.bodies)
         if isinstance(content, Mapping):
             written = next((value for key, value in content.items() if key.casefold() == "name"), None)
             name = written.strip() if isinstance(written, str) and written.strip() else name
@@ -72,7 +78,6 @@ class Roster:
         if body.mass and not other.mass:
             self._places[body.position] = body
         self.bodies[body.name] = body
-        self._totals = self._totals + _moments(body)
 
     def named(self, table: Table, key: str, name: str) -> Body:
         if name not in self.bodies:
@@ -89,7 +94,12 @@ class Roster:
 
     def centre(self, table: Table) -> tuple[float, Array, Array]:
         """The barycentre of the hosts."""
-        totals = sum(map(_moments, self.hosts(table)), NO_MOMENTS) if table.words("around") else self._totals
+        if table.words("around"):
+            totals = sum(map(_moments, self.hosts(table)), NO_MOMENTS)
+        else:
+            uncounted = itertools.islice(reversed(self.bodies.values()), len(self.bodies) - self._counted)
+            totals = self._totals = sum(map(_moments, uncounted), self._totals)
+            self._counted = len(self.bodies)
         mass, moments = float(totals[0]), totals[1:, None].astype(float)
         if mass == 0:
             table.refuse("there is no mass to orbit: 'around' must name a body with mass that comes earlier")

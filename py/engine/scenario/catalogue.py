@@ -3,18 +3,16 @@
 import csv
 import dataclasses
 import functools
-import tomllib
 from collections.abc import Callable
 
 import numpy as np
 
 from ..elements import time_after_pericentre, to_state_after
 from ..kernel import Array
-from ..table import Table
 from ..units import AU_KM, SUN_GM_KM3_S2, UNITS
 from .bodies import horizon
 from .library import FOLDER
-from .looks import LOOK_KEYS, read_look
+from .looks import named_looks
 from .model import Body, Look, barycentre
 
 ASTRO = UNITS["astro"]
@@ -47,19 +45,15 @@ def on_orbits(table: list[Row], centre: Body, a: Array, mean_anomaly: Array) -> 
     return r + np.array(centre.position)[:, None], v + np.array(centre.velocity)[:, None]
 
 
-def heliocentric(table: list[Row], sun: Body) -> tuple[Array, Array]:
-    return on_orbits(table, sun, column(table, "a_au"), column(table, "mean_anomaly_deg"))
+def heliocentric(table: list[Row], sun: Body, years: float = 0.0) -> tuple[Array, Array]:
+    """After the epoch, each has moved on along its ellipse."""
+    a = column(table, "a_au")
+    moved = years / time_after_pericentre(ASTRO.G * sun.mass, a, 1.0)
+    return on_orbits(table, sun, a, column(table, "mean_anomaly_deg") + moved)
 
 
-@functools.cache
 def _look(name: str, otherwise: str) -> Look:
-    looks = _looks()
-    return read_look(Table(looks.get(name, looks[otherwise]), name, LOOK_KEYS))
-
-
-@functools.cache
-def _looks() -> dict[str, object]:
-    return tomllib.loads((FOLDER / "data" / "looks.toml").read_text(encoding="utf-8"))
+    return named_looks().get(name, named_looks()[otherwise])
 
 
 def _bodies(table: list[Row], gm: str, radius: str, state: tuple[Array, Array], look: str) -> list[Body]:

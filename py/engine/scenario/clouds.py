@@ -1,4 +1,4 @@
-"""Reads dust: a recipe for a ring or belt, or a table of real asteroids."""
+"""Reads dust: a recipe for a ring or belt, a table of real asteroids, or saved grains."""
 
 import math
 import random
@@ -8,44 +8,80 @@ import numpy as np
 
 from ..elements import time_after_pericentre, to_state_after
 from ..kernel import Array
-from ..table import Table
+from ..table import LARGEST, Table
 from . import catalogue
+from .blobs import read_blob
 from .bodies import Roster
 from .looks import read_colour
-from .model import MOST_GRAINS, Cloud
+from .model import MOST_GRAINS, Body, Cloud
 
 RECIPE_KEYS = ["count", "inner", "outer", "spread", "gaps", "e", "largest_e", "i", "seed"]
-DUST_KEYS = ["around", "table", "colour", "haze", *RECIPE_KEYS]
+DUST_KEYS = ["around", "table", "colour", "haze", "grains", "time_scale", *RECIPE_KEYS]
 TABLES = ("asteroids", "hildas", "trojans")  # the first holds all that are not in the others
 HILDAS_AU = 3.7, 4.2
 
 
-def read_clouds(contents: list[Any], file: Table, roster: Roster) -> tuple[Cloud, ...]:
-    tables = [Table(content, file.inside(f"dust {n + 1}"), DUST_KEYS, file) for n, content in enumerate(contents)]
-    grains = sum(len(catalogue.rows("asteroids")) if "table" in table else table.whole("count") for table in tables)
+def read_clouds(contents: list[Any], file: Table, roster: Roster, already: int = 0) -> tuple[Cloud, ...]:
+    """`already` counts the grains of other clouds."""
+    places = [file.inside(f"dust {n + 1}" if file.content else "dust") for n in range(len(contents))]
+    tables = [Table(content, place, DUST_KEYS, file) for content, place in zip(contents, places, strict=True)]
+    grains = already + sum(map(_count, tables))
     if grains > MOST_GRAINS:
         file.refuse(f"{grains:,} grains of dust are over the limit of {MOST_GRAINS:,}")
     return tuple(_cloud(table, roster, seed) for seed, table in enumerate(tables))
 
 
+def _count(table: Table) -> int:
+    if "grains" in table:
+        return len(table.text("grains")) * 3 // 4 // (7 * 8)
+    return len(_rows(table)) if "table" in table else table.whole("count")
+
+
 def _cloud(table: Table, roster: Roster, seed: int) -> Cloud:
-    position, velocity, shine, time_scale = (
-        _asteroids(table, roster) if "table" in table else _ring(table, roster, seed)
-    )
+    recipe = {key: value for key, value in table.content.items() if key in ("table", *RECIPE_KEYS)}
+    if "grains" in table:
+        position, velocity, shine, time_scale = _saved(table, roster)
+    elif "table" in table:
+        position, velocity, shine, time_scale = _asteroids(table, roster)
+    else:
+        position, velocity, shine, time_scale = _ring(table, roster, seed)
+        recipe["seed"] = table.whole("seed", seed)
     if np.any((velocity * velocity).sum(axis=0) >= roster.units.light_speed**2):
         table.refuse("'inner' is so small that grains would reach the speed of light")
+    if recipe:  # bodies that are added later are not its hosts
+        hosts = [_sun(table, roster)] if "table" in table else roster.hosts(table)
+        recipe["around"] = [host.name for host in hosts if host.mass]
     colour = read_colour(table, "colour", table.text("colour", "#ffcf9e"))
-    return Cloud(position, velocity, shine, colour, table.number("haze", 0.1, least=0, most=1), time_scale)
+    return Cloud(position, velocity, shine, colour, table.number("haze", 0.1, least=0, most=1), recipe, time_scale)
+
+
+def _saved(table: Table, roster: Roster) -> tuple[Array, Array, Array, float]:
+    """A grain that has been absorbed is NaN."""
+    rows = read_blob(table, "grains", (7, -1))
+    if np.any(abs(rows) > LARGEST) or (roster.dim == 2 and np.any(abs(rows[[2, 5]]) > 0)):
+        table.refuse("'grains' is damaged: its grains do not fit this world")
+    return rows[:3], rows[3:6], np.clip(rows[6], 0, 1), table.number("time_scale", math.inf, above=0)
+
+
+def _sun(table: Table, roster: Roster) -> Body:
+    sun = roster.named(table, "around", [*table.words("around"), "Sun"][0])
+    if not sun.mass:
+        table.refuse(f"there is no mass to orbit: '{sun.name}' has none")
+    return sun
+
+
+def _rows(table: Table) -> list[catalogue.Row]:
+    family = table.choice("table", TABLES)
+    return [row for row in catalogue.rows("asteroids") if _family(row) == family]
 
 
 def _asteroids(table: Table, roster: Roster) -> tuple[Array, Array, Array, float]:
-    family = table.choice("table", TABLES)
     if roster.units.name != "astro" or roster.dim == 2:
         table.refuse("a 'table' of asteroids needs a world in space, with units = \"astro\"")
     if any(key in table for key in RECIPE_KEYS):
         table.refuse(f"a 'table' cannot be combined with {', '.join(key for key in RECIPE_KEYS if key in table)}")
-    rows = [row for row in catalogue.rows("asteroids") if _family(row) == family]
-    position, velocity = catalogue.heliocentric(rows, roster.named(table, "around", table.text("around", "Sun")))
+    rows = _rows(table)
+    position, velocity = catalogue.heliocentric(rows, _sun(table, roster), roster.time)
     return position, velocity, np.minimum(1, 0.4 + 0.17 * (12 - catalogue.column(rows, "h_mag"))), math.inf
 
 

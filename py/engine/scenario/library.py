@@ -1,7 +1,9 @@
 """The scenarios that come with Perihel, and the files that users bring."""
 
+import contextlib
 import os
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 
 from ... import web  # type: ignore[attr-defined]
@@ -60,3 +62,33 @@ def decoded(content: bytes, place: str) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{place}, line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def write_whole(path: str | os.PathLike[str], text: str) -> None:
+    """Write a setup. The file is either all new or untouched."""
+    content = encoded(text)
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+
+
+def encoded(text: str) -> bytes:
+    content = text.encode()
+    if len(content) > LARGEST_FILE_BYTES:
+        limit = LARGEST_FILE_BYTES // 10**6
+        raise BadInput(f"the file would be over the limit of {limit} MB, and could not be opened again; use less dust")
+    return content
+
+
+@contextlib.contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Gives a path to write to, which takes the place of `path` only if all goes well."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{os.getpid()}.{target.name}")
+    try:
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

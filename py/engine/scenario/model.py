@@ -4,12 +4,15 @@ import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from ..backends import IN_PAGE
+from ..events import Event
 from ..kernel import Array
 from ..settings import Settings
+from ..table import Table
 from ..units import Units
 from ..vectors import weighted_mean
 
@@ -49,6 +52,7 @@ class Cloud:
     shine: Array  # from 0 to 1 for each grain
     colour: str
     haze: float
+    recipe: dict[str, Any]  # the keys that made it
     time_scale: float = math.inf  # √(q³/GM) at the closest pericentre, which no grain need start near
 
 
@@ -59,7 +63,15 @@ class View:
     tilt: float = 0.0
     follow: str | None = None  # a body's name; None is the barycentre
     orbits: bool = False  # whether to draw each body's present ellipse
+    select: str | None = None
+    turn_with: str | None = None
+    pan: Vector = (0.0, 0.0, 0.0)  # from the followed point to the middle of the picture
+    speed: float = 1.0
+    until: float | None = None  # the page runs to this time on opening
+    trails: bool = True
     labels: bool = True
+    velocity_arrows: bool = False
+    force_arrows: bool = False
     trail: float | None = None  # for how long a trail lasts at most
     plane: str = "the x-y plane"  # what to call it
     plot: str | None = None
@@ -78,6 +90,11 @@ class Scenario:
     summary: str = ""
     text: str = ""
     epoch: float | None = None  # the Julian date at time 0
+    time: float = 0.0
+    events: tuple[Event, ...] = ()  # before that time
+    waiting: tuple[str, ...] = ()  # laws that may be wanted although they cannot act yet
+    homework: dict[str, Any] = field(default_factory=dict)
+    run: Table | None = None  # of a saved file
 
     def recentred(self) -> "Scenario":
         """With the barycentre at rest at the origin."""
