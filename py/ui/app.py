@@ -1,19 +1,23 @@
 """What the controls can do: open a simulation, play it, change it, and send it to a time."""
 
 import asyncio
+import dataclasses
 from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from ..engine import RunStopped, Simulation
 from ..engine.kernel import Array
+from ..engine.laws import why_no_relativity
 from ..engine.scenario.library import built_in
+from ..engine.scenario.model import View
 from ..engine.scenario.reader import read_scenario
 from ..engine.state import State
+from .history import History, Setup
 from .jobs import Job
 from .notice import Notice
 from .player import Player
-from .scene import Layers, Scene
+from .scene import Scene
 from .stage import Stage
 from .throttle import Throttle
 
@@ -31,23 +35,91 @@ def start_built_in(name: str, **settings: Any) -> Simulation:
 class App:
     def __init__(self, simulation: Simulation, name: str | None) -> None:
         self.panels: list[Panel] = []
-        self.throttle, self.layers, self.notice = Throttle(), Layers(), Notice()
+        self.throttle, self.notice = Throttle(), Notice()
         self.stage = Stage(self)
         self.journey, self.progress = Job(), 0.0
         self.playing = False
         self.choices: dict[str | None, dict[str, Any]] = {}  # settings that the user made, by scenario
-        self.open(simulation, name)
+        self.history = History()
+        self.revision = 0  # counts the user's edits and changes of settings
+        self.held = False  # the clock waits while a body is dragged
+        self._stage(Setup(simulation, name, simulation.scenario, edited=False))
 
-    def open(self, simulation: Simulation, name: str | None) -> None:
-        """`name` is that of a built-in scenario."""
-        self.journey.cancel()
-        self.simulation, self.name, self.playing = simulation, name, False
-        self.layers.labels = simulation.scenario.view.labels
-        self.throttle.value = 1.0
-        self.player, self.scene = Player(simulation, self.throttle), Scene(simulation, self.layers)
-        self._events_seen, self._warned = 0, False
-        self.notice.clear()
+    @property
+    def simulation(self) -> Simulation:
+        return self.setup.simulation
+
+    @property
+    def name(self) -> str | None:
+        return self.setup.name
+
+    def open(self, simulation: Simulation, name: str | None, edited: bool = False) -> None:
+        """Leaves it paused. `name` is that of a built-in scenario. Undo leads back to edits that it replaces."""
+        if self.setup.edited:
+            self.history.remember(self._leaving())
+        self._stage(Setup(simulation, name, simulation.scenario, edited))
+        if (until := simulation.scenario.view.until) is not None:
+            self.go_to(until)
+
+    def edit(self, change: Callable[[Simulation], object], selected: str | None) -> None:
+        """Raises `BadInput`, with nothing changed, if the edit cannot be made."""
+        edited = self.simulation.fork()
+        change(edited)
+        edited.check()
+        had_relativity = self.simulation.state.relativity
+        self.history.remember(self._leaving())
+        self.revision += 1
+        self.scene.selected = selected
+        self._swap(self.setup._replace(simulation=edited, edited=True))
+        if had_relativity and not edited.state.relativity:
+            self.notice.tell(f"Relativity is off: {why_no_relativity(edited.state)}.")
+
+    def undo(self) -> None:
+        if self.history.past:
+            self._return_to(self.history.undo(self._leaving()))
+
+    def redo(self) -> None:
+        if self.history.future:
+            self._return_to(self.history.redo(self._leaving()))
+
+    def _leaving(self) -> Setup:
+        for panel in self.panels:
+            panel.leaving()
+        return self.setup._replace(view=self.view())
+
+    def _return_to(self, setup: Setup) -> None:
+        assert setup.view is not None
+        self.revision += 1
+        if setup.original is self.setup.original:
+            self.scene.selected = setup.view.select
+            self._swap(setup, setup.view.follow)
+        else:
+            self._stage(setup)
+
+    def view(self) -> View:
+        """The view as it is now, for a file or a link."""
+        return dataclasses.replace(self.scene.view(), speed=self.player.speed)
+
+    def _stage(self, setup: Setup) -> None:
+        view = setup.view or setup.simulation.scenario.view
+        self.setup, self.playing, self.throttle.value = setup, False, 1.0
+        self.scene = Scene(setup.simulation, view)
         self.stage.fit()
+        self._begin(view.speed)
+
+    def _swap(self, setup: Setup, followed: str | None = None) -> None:
+        """Another version of the same world: the picture and the clock go on as they are."""
+        self.setup = setup
+        self.scene.adopt(setup.simulation, followed)
+        self._begin(self.player.speed)
+
+    def _begin(self, speed: float) -> None:
+        self.journey.cancel()
+        self.player = Player(self.simulation, self.throttle, speed)
+        state = self.simulation.state
+        self._events_seen = len(state.events if state.steps else self.simulation.scenario.events)
+        self._warned = False
+        self.notice.clear()
         for panel in self.panels:
             panel.opened()
         self.changed()
@@ -88,6 +160,7 @@ class App:
         """Raises `BadInput`, with nothing changed, if the settings cannot be used."""
         simulation, time, was_playing = self.simulation, self.simulation.time, self.playing
         simulation.configure(**changes)
+        self.revision += 1
         if simulation.time != time or (simulation.coarsened and simulation.settings.pacing == "exact"):
             self.go_to(time, then_play=was_playing)  # the dust, or the exact path, has to be computed from earlier
         self.changed()

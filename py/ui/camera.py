@@ -8,6 +8,7 @@ from ..engine.kernel import Array
 
 TURN_PER_PIXEL = 0.006  # radians
 ZOOM_RANGE = 1e-7, 1e9
+EDGE_ON = 0.15
 GLIDE = 0.78  # of the way to the followed point that is left after each frame
 
 
@@ -22,7 +23,7 @@ class Camera:
 
     def go_home(self) -> None:
         (self.turn, self.tilt), self.zoom = self._home, 1.0
-        self.offset, self.gliding = np.zeros(3), False
+        self.offset, self.gliding, self.held = np.zeros(3), False, False
 
     @property
     def scale(self) -> float:
@@ -48,6 +49,13 @@ class Camera:
         """(3, n) to screen x, y and depth. The centre comes off first, or moons would jitter."""
         return self.axes() @ (points - self.centre[:, None]) + np.array([*self.origin, 0.0])[:, None]
 
+    def shift_for(self, across: float, down: float) -> Array:
+        """The move that looks like this many pixels: parallel to the x-y plane, unless that is seen edge on."""
+        axes, pixels = self.axes(), np.array([across, down])
+        if abs(math.cos(self.tilt)) < EDGE_ON:
+            return pixels @ axes[:2] / self.scale**2
+        return np.append(np.linalg.solve(axes[:2, :2], pixels), 0.0)
+
     def drag(self, across: float, down: float) -> None:
         if self.planar:
             self.pan(across, down)
@@ -57,17 +65,24 @@ class Camera:
 
     def pan(self, across: float, down: float) -> None:
         self.offset = self.offset - np.array([across, down, 0.0]) @ self.axes() / self.scale**2
-        self.gliding = False
+        self.gliding = self.held = False
 
     def zoom_by(self, factor: float) -> None:
         self.zoom = min(ZOOM_RANGE[1], max(ZOOM_RANGE[0], self.zoom * factor))
 
     def glide_to(self, point: Array) -> None:
         """Follow another point, without a jump."""
-        self.offset, self.followed, self.gliding = self.centre - point, point, True
+        self.offset, self.followed, self.gliding, self.held = self.centre - point, point, True, False
 
-    def follow(self, point: Array) -> None:
+    def hold_still(self, point: Array) -> None:
+        """Follow another point, but glide there only once the clock runs: an edit must not move the picture."""
+        self.held = self.held or self.gliding or not self.offset.any()
+        self.offset, self.followed, self.gliding = self.centre - point, point, False
+
+    def follow(self, point: Array, running: bool) -> None:
         self.followed = point
+        if self.held and running:
+            self.held, self.gliding = False, True
         if self.gliding:
             pixels = float(np.linalg.norm(self.offset)) * self.scale
             self.gliding = pixels > 0.5

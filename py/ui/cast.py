@@ -5,16 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.analysis.moons import find_hosts
 from ..engine.kernel import Array
 from ..engine.scenario.model import Look, Scenario
 from ..engine.state import State
-from ..engine.vectors import dot
 
 PALETTE = ["#ffb65c", "#7db8ff", "#ff8a8a", "#7fe6c0", "#d0a2ff", "#f2dc74", "#8fe0f0", "#ffa8d8"]
 STAR_COLOURS = [(1.7, "#8fb4ff"), (1.35, "#c4d6ff"), (1.05, "#ffe9c4"), (0.75, "#ffc070"), (0.0, "#ff8a5c")]
 LIGHTEST_STAR = 0.07  # solar masses; without units, of the heaviest mass
-MOST_HOSTS = 48
-MOON_MASS, MOON_DISTANCE = 0.2, 0.25  # the most, as parts of its host's mass and of its host's own orbit
 
 
 class Cast:
@@ -27,7 +25,7 @@ class Cast:
         self.is_planet = np.array([look.kind == "planet" for look in self.looks], dtype=bool)
         self.is_minor = np.array([look.minor for look in self.looks], dtype=bool)
         self.places = {name: place for place, name in enumerate(self.names)}
-        for event in reversed(state.events):  # a body that has merged lives on in the survivor
+        for event in reversed(state.events[len(scenario.events) :]):  # a body that has merged lives on in the survivor
             if event.kind == "merger":
                 self.places |= dict.fromkeys(event.details["names"][1:], self.places[event.details["names"][0]])
         self.rest_weights = _rest_weights(state)
@@ -38,6 +36,11 @@ class Cast:
 
     def place(self, name: str | None) -> int | None:
         return None if name is None else self.places.get(name)
+
+    def living(self, name: str | None) -> str | None:
+        """The body of that name, or the one that it has merged into."""
+        place = self.place(name)
+        return None if place is None else self.names[place]
 
     @property
     def in_file_order(self) -> list[str]:
@@ -53,20 +56,6 @@ class Cast:
 
     def described(self) -> list[dict[str, Any]]:
         return [{**vars(look), "name": name[:40]} for name, look in zip(self.names, self.looks, strict=True)]
-
-
-def find_hosts(state: State) -> Any:
-    """For a moon its planet, and for every other body 0, the heaviest."""
-    count, places = min(state.massive, MOST_HOSTS), np.arange(state.bodies)
-    if count < 2:
-        return np.zeros_like(places)
-    r = state.position[:, None, :] - state.position[:, :count, None]
-    distance = np.sqrt(dot(r, r) + state.softening2)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        hosts = np.where(places[:count, None] < places, state.gm[:count, None] / distance**3, -1.0).argmax(axis=0)
-    v, separation = state.velocity - state.velocity[:, hosts], distance[hosts, places]
-    is_moon = (state.mass < MOON_MASS * state.mass[hosts]) & (separation < MOON_DISTANCE * separation[hosts])
-    return np.where(is_moon & (dot(v, v) * separation < 2 * (state.gm + state.gm[hosts])), hosts, 0)
 
 
 def _rest_weights(state: State) -> Array:

@@ -15,13 +15,22 @@ def element(name: str) -> Any:
     return js.document.getElementById(name)
 
 
-def listen(target: Any, event: str, handler: Callable[[Any], object]) -> None:
+def add(parent: str, markup: str) -> None:
+    """A panel's own elements, at the end of a tab."""
+    element(parent).insertAdjacentHTML("beforeend", markup)
+
+
+def icon(name: str) -> str:
+    return f'<svg class="icon" aria-hidden="true"><use href="#i-{name}"/></svg>'
+
+
+def listen(target: Any, event: str, handler: Callable[[Any], object], capture: bool = False) -> None:
     """For as long as the page lives. `target` is an id or an object."""
 
     def handle(happening: Any) -> None:
         handler(happening)  # a result would reach JavaScript as a proxy that nobody destroys
 
-    (element(target) if isinstance(target, str) else target).addEventListener(event, create_proxy(handle))
+    (element(target) if isinstance(target, str) else target).addEventListener(event, create_proxy(handle), capture)
 
 
 def on_click(name: str, action: Callable[[], object]) -> None:

@@ -9,9 +9,8 @@ CLOSEST = 0.2  # smooth pacing lets no step cross more than this part of a separ
 
 
 class Player:
-    def __init__(self, simulation: Simulation, throttle: Throttle) -> None:
-        self.simulation, self.throttle = simulation, throttle
-        self.speed = 1.0
+    def __init__(self, simulation: Simulation, throttle: Throttle, speed: float) -> None:
+        self.simulation, self.throttle, self.speed = simulation, throttle, speed
         self.steps_per_frame = 0.0
         self.lagging = False
         self._stretch = 1.0

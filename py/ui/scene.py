@@ -1,18 +1,21 @@
 """Turns a simulation into what the painter draws, and a point on the screen into a body."""
 
+import dataclasses
 import json
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..engine import Simulation
+from ..engine.analysis.moons import MOON_MASS, find_hosts
 from ..engine.kernel import Array
+from ..engine.scenario.model import View
 from ..engine.state import State
 from ..engine.vectors import dot, in_space
 from .camera import Camera
-from .cast import MOON_MASS, Cast, find_hosts
+from .cast import Cast
 from .trails import Trails
 
 TRAIL_FRAMES = 400  # how long a trail lasts where the scenario does not say
@@ -31,26 +34,66 @@ class Layers:
     force_arrows: bool = False
 
 
+class Overlay(NamedTuple):
+    """What the editor lays over the sky."""
+
+    moved: Array  # (3, bodies): how far each body is being dragged from its place
+    path: Array  # the knots of a predicted path, in order of time
+    anchor: Array  # the point that they are relative to
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.5g}")
+
+
 class Scene:
     """Bodies are remembered by name, so that each role stays with the right one through mergers and replays."""
 
-    def __init__(self, simulation: Simulation, layers: Layers) -> None:
-        scenario, state = simulation.scenario, simulation.state
-        view = scenario.view
-        self.simulation, self.layers = simulation, layers
-        self.cast = Cast(scenario, state)
-        self.camera = Camera(view.span or self._fitting_span(), view.turn, view.tilt, planar=state.dim == 2)
+    def __init__(self, simulation: Simulation, view: View) -> None:
+        self._take(simulation)
+        self.layers = Layers(**{layer.name: getattr(view, layer.name) for layer in dataclasses.fields(Layers)})
+        self.camera = Camera(view.span or self._fitting_span(), view.turn, view.tilt, planar=simulation.state.dim == 2)
+        self.camera.offset = np.array(view.pan)
+        self.selected, self.followed, self.turns_with = view.select, view.follow, view.turn_with
+        self.follows_by_choice = False
+        self.flashes: list[tuple[str, float]] = []  # a body, and when by the wall clock
+        self.overlay: Overlay | None = None
+        self.spots = np.zeros((0, 6))
+        self._arrow_scales = self._typical_vectors()
+        self._frames = 0
+        self._lent: list[Array] = []
+
+    def _take(self, simulation: Simulation) -> None:
+        scenario, state, view = simulation.scenario, simulation.state, simulation.scenario.view
+        self.simulation, self.cast = simulation, Cast(scenario, state)
         life = view.trail or (math.inf if view.orbits else TRAIL_FRAMES * float(state.pace))
         self.trails = Trails(state.bodies, life)
-        self.selected: str | None = None
-        self.followed = view.follow
-        self.turns_with: str | None = None
-        self.flashes: list[tuple[str, float]] = []  # a body, and when by the wall clock
-        self.spots = np.zeros((0, 6))
         self._shine = np.concatenate([np.zeros(0), *(cloud.shine for cloud in scenario.clouds)])
-        self._arrow_scales = self._typical_vectors()
-        self._steps_seen, self._frames = 0.0, 0
-        self._lent: list[Array] = []
+        self._steps_seen = 0.0
+
+    def adopt(self, simulation: Simulation, followed: str | None) -> None:
+        """Show an edited simulation. The camera follows its barycentre, unless the user chose a body."""
+        self._take(simulation)
+        self.camera.planar = simulation.state.dim == 2
+        self.followed = self.followed if self.follows_by_choice else followed
+        self.camera.hold_still(self._followed_point())
+        self.flashes, self._arrow_scales = [], self._typical_vectors()
+
+    def view(self) -> View:
+        camera, cast = self.camera, self.cast
+        select, follow, turn_with = (cast.living(name) for name in (self.selected, self.followed, self.turns_with))
+        return dataclasses.replace(
+            self.simulation.scenario.view,
+            **vars(self.layers),
+            span=_short(camera.span / camera.zoom),
+            turn=_short(math.degrees(camera.turn) % 360),
+            tilt=_short(math.degrees(camera.tilt)),
+            pan=View.pan if camera.held else tuple(map(_short, camera.offset.tolist())),
+            select=select,
+            follow=follow,
+            turn_with=turn_with,
+            until=None,
+        )
 
     def look_of_everything(self) -> str:
         clouds = self.simulation.scenario.clouds
@@ -94,7 +137,7 @@ class Scene:
     # Steering
 
     def follow(self, name: str | None) -> None:
-        self.followed = name
+        self.followed, self.follows_by_choice = name, True
         self.camera.glide_to(self._followed_point())
 
     def turn_with(self, name: str | None) -> None:
@@ -135,8 +178,10 @@ class Scene:
         state, camera, cast, layers = self.simulation.state, self.camera, self.cast, self.layers
         self._check_hosts()
         camera.spin = self._spin()
-        camera.follow(self._followed_point())
+        camera.follow(self._followed_point(), moving)
         position, velocity, axes = in_space(state.position), in_space(state.velocity), camera.axes()
+        if self.overlay:
+            position += self.overlay.moved
         anchor, motion = cast.anchors(position), velocity - cast.anchors(velocity)
         screen = camera.project(position)
         self.spots = np.ascontiguousarray(np.vstack([screen, self._radii(screen), camera.project(anchor)[:2]]).T)
@@ -155,7 +200,9 @@ class Scene:
         }
         if state.grains:
             frame["dust"] = {"xyz": state.dust_position, "shine": self._shine}
-        if layers.trails and state.bodies:
+        if self.overlay and len(self.overlay.path):
+            frame["path"] = {"knots": self.overlay.path, "anchor": camera.project(self.overlay.anchor[:, None])[:2, 0]}
+        if layers.trails and state.bodies and not (self.overlay and self.overlay.moved.any()):
             frame["trails"] = self._trails(position - anchor, motion)
             if self.simulation.scenario.view.orbits:
                 frame["orbits"] = self._orbits(position, velocity, screen, axes)

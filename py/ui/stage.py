@@ -76,7 +76,7 @@ class Stage:
 
     def _tick(self, timestamp: float) -> None:
         app, self._requested, self._started = self.app, False, perf_counter()
-        moving = (app.playing or bool(self._owed)) and not app.journey.running
+        moving = (app.playing or bool(self._owed)) and not (app.journey.running or app.held)
         if moving:
             if self._last_frame is not None:
                 app.throttle.record_interval(timestamp - self._last_frame)
@@ -86,6 +86,8 @@ class Stage:
         self._last_frame, self._computed = timestamp if moving else None, perf_counter()
         if app.take_note():
             app.changed()
+        for panel in app.panels:
+            panel.before_picture()
         self._paint(moving)
         self.update_panels(at_once=self._settle())
         if moving:

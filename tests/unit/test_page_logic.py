@@ -13,7 +13,7 @@ from perihel.engine import BadInput, load
 from perihel.ui import formats
 from perihel.ui.camera import Camera
 from perihel.ui.plots import History
-from perihel.ui.scene import Layers, Scene
+from perihel.ui.scene import Scene
 from perihel.ui.throttle import Throttle
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
@@ -98,7 +98,7 @@ def test_a_history_stays_small_and_keeps_its_peak(values):
 
 def played(name, frames):
     simulation = load(name)
-    scene = Scene(simulation, Layers())
+    scene = Scene(simulation, simulation.scenario.view)
     scene.camera.box = 0, 0, 1280, 800
     for frame in range(frames + 1):
         simulation.advance_towards(frame * float(simulation.state.pace), math.inf, scene.watch)

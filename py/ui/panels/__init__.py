@@ -15,11 +15,17 @@ class Panel:
     def connect(self) -> None:
         """Once: listen to the controls."""
 
+    def leaving(self) -> None:
+        """The simulation is about to be edited, or edited work is about to be replaced."""
+
     def opened(self) -> None:
-        """Another simulation is on stage."""
+        """Another simulation is on stage, or an edited one."""
 
     def changed(self) -> None:
         """A setting, the selection or the set of bodies has changed."""
+
+    def before_picture(self) -> None:
+        """In every frame. Keep it cheap."""
 
     def refresh(self) -> None:
         """After a picture: update the readouts."""

@@ -20,7 +20,7 @@ class Card(Panel):
         self.app.follow(scene.selected if not self._is_followed() else None if usual == scene.followed else usual)
 
     def changed(self) -> None:
-        dom.put("card", hidden=self.app.scene.selected is None)
+        dom.put("card", hidden=self.app.scene.cast.place(self.app.scene.selected) is None)
         dom.put("card-follow", ariaPressed=str(self._is_followed()).lower())
         self._portrait_due = True
 

@@ -8,7 +8,7 @@ import js
 from .. import dom
 from . import Panel
 
-TABS = ("settings", "manual")
+TABS = ("settings", "edit", "share", "manual")
 
 
 class Drawer(Panel):
@@ -16,12 +16,12 @@ class Drawer(Panel):
         dom.on_click("open-tools", lambda: self.open("settings"))
         dom.on_click("close-tools", self.close)
         dom.on_click("health", lambda: self.open("settings", "measurements"))
+        dom.on_click("card-edit", lambda: self.open("edit"))
         dom.on_click("time", lambda: self.open("settings", "go-to"))
         for tab in TABS:
             dom.on_click(f"tab-{tab}", functools.partial(self.open, tab))
         dom.listen(js.document, "keydown", self._escape)
-        for section in js.document.querySelectorAll("#tools details"):
-            dom.listen(section, "toggle", lambda _: self.app.stage.redraw())  # what was hidden is out of date
+        dom.listen("tools", "toggle", lambda _: self.app.stage.redraw(), capture=True)  # what was hidden is out of date
 
     def opened(self) -> None:
         scenario = self.app.simulation.scenario

@@ -1,6 +1,7 @@
 """The title, and the gallery of scenarios that it opens."""
 
 import asyncio
+import dataclasses
 from typing import Any
 
 import js
@@ -12,7 +13,7 @@ from .. import dom
 from ..app import start_built_in
 from ..formats import Markup, markup
 from ..jobs import Job
-from ..scene import Layers, Scene
+from ..scene import Scene
 from . import Panel
 
 WIDE = SCENARIOS[:2]
@@ -60,7 +61,7 @@ class Gallery(Panel):
                 continue
             await asyncio.sleep(0.01)
             simulation = start_built_in(name)
-            scene = Scene(simulation, Layers(labels=False))
+            scene = Scene(simulation, dataclasses.replace(simulation.scenario.view, labels=False))
             scene.catch_up()
             while not simulation.advance_towards(PICTURE_FRAMES * float(simulation.state.pace), 0.02, scene.watch):
                 await asyncio.sleep(0)

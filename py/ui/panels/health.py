@@ -24,7 +24,9 @@ class Health(Panel):
         else:
             self.opened()
         shown = "n/a" if measured == "nothing" else formats.number(error, 2)
-        merged = any(event.kind == "merger" for event in simulation.state.events)
+        scenario = simulation.scenario  # an edit restarts the ledger too, but opening a saved run does not
+        events = simulation.state.events[0 if scenario.run else len(scenario.events) :]
+        merged = any(event.kind == "merger" for event in events)
         doubtful = bool(simulation.state.unresolved) or not error < ledger.WARNING
         dom.show("energy-label", "Energy error since the last merger" if merged else "Energy error")
         dom.show("energy", shown)

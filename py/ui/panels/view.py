@@ -15,8 +15,7 @@ LAYERS = {layer.name.replace("_", "-"): layer.name for layer in dataclasses.fiel
 
 def offer_bodies(select: str, cast: Cast, nobody: str, chosen: str | None) -> None:
     dom.show(select, formats.options({"": nobody} | {name: name for name in cast.in_file_order}))
-    place = cast.place(chosen)
-    dom.put(select, value="" if place is None else cast.names[place])
+    dom.put(select, value=cast.living(chosen) or "")
 
 
 class View(Panel):
@@ -30,7 +29,7 @@ class View(Panel):
         dom.on_change("theme", self._set_theme)
 
     def _set_layer(self, layer: str, on: bool) -> None:
-        setattr(self.app.layers, layer, on)
+        setattr(self.app.scene.layers, layer, on)
         self.app.changed()
 
     def _turn_with(self, name: str) -> None:
@@ -45,7 +44,7 @@ class View(Panel):
     def changed(self) -> None:
         simulation, scene = self.app.simulation, self.app.scene
         for switch, layer in LAYERS.items():
-            dom.put(switch, checked=getattr(self.app.layers, layer))
+            dom.put(switch, checked=getattr(self.app.scene.layers, layer))
         has_dust = bool(simulation.scenario.clouds)
         dom.put("dust", checked=has_dust and simulation.settings.dust, disabled=not has_dust)
         offer_bodies(
