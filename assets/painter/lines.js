@@ -7,6 +7,16 @@ const TURN = 2 * Math.PI;
 const [COS, SIN] = [Math.cos, Math.sin].map((f) => Float64Array.from({ length: ARCS + 1 }, (_, n) => f((TURN * n) / ARCS)));
 export const KNOT = 8; // time, bend so far, position, velocity
 
+function onScreen(k, at, anchor, m) {
+  return {
+    time: k[at],
+    x: anchor[0] + m[0] * k[at + 2] + m[1] * k[at + 3] + m[2] * k[at + 4],
+    y: anchor[1] + m[3] * k[at + 2] + m[4] * k[at + 3] + m[5] * k[at + 4],
+    u: m[0] * k[at + 5] + m[1] * k[at + 6] + m[2] * k[at + 7],
+    v: m[3] * k[at + 5] + m[4] * k[at + 6] + m[5] * k[at + 7],
+  };
+}
+
 export class Lines {
   constructor({ context, width, height }) {
     Object.assign(this, { context, width, height });
@@ -64,32 +74,42 @@ export class Lines {
    * `knots` is a ring whose newest entry is at `newest`, and `tip` the body's own knot. They are relative to the
    * anchor on the screen. The trail fades out over `life` in time or `bend` in turning, in up to `pieces` strokes.
    */
-  trail(knots, newest, tip, [left, top], [ax, ay, az, bx, by, bz], { life, bend, ink, strength, width, pieces }) {
-    const count = knots.length / KNOT, now = tip[0], bent = tip[1];
+  trail(knots, newest, tip, anchor, axes, { life, bend, ink, strength, width, pieces }) {
+    const count = knots.length / KNOT, [now, bent] = tip;
     const stroke = (piece) => {
       const fresh = 1 - (piece + 0.5) / pieces;
       this.finish(strength * fresh ** 1.5, Math.max(1, width * fresh * fresh));
     };
     this.context.strokeStyle = ink;
-    let x0, y0, u0, v0, time0, piece = 0;
-    for (let n = -1; n < count; n++) {
-      const k = n < 0 ? tip : knots, at = n < 0 ? 0 : KNOT * ((newest - n + count) % count), time = k[at];
-      if (Number.isNaN(time)) break;
-      const x = left + ax * k[at + 2] + ay * k[at + 3] + az * k[at + 4];
-      const y = top + bx * k[at + 2] + by * k[at + 3] + bz * k[at + 4];
-      const u = ax * k[at + 5] + ay * k[at + 6] + az * k[at + 7], v = bx * k[at + 5] + by * k[at + 6] + bz * k[at + 7];
-      const age = Math.max((now - time) / life, (bent - k[at + 1]) / bend);
-      if (age > 2) break; // a gap in the record
-      const third = (time - time0) / 3;
-      if (n >= 0) this.curve(x0, y0, x0 + third * u0, y0 + third * v0, x - third * u, y - third * v, x, y);
+    let from = onScreen(tip, 0, anchor, axes), piece = 0;
+    for (let n = 0; n < count; n++) {
+      const at = KNOT * ((newest - n + count) % count), age = Math.max((now - knots[at]) / life, (bent - knots[at + 1]) / bend);
+      if (!(age <= 2)) break; // the record ends, or has a gap
+      from = this.join(from, onScreen(knots, at, anchor, axes));
       if (age >= 1) break;
       if (Math.floor(age * pieces) > piece) {
         stroke(piece);
         piece = Math.floor(age * pieces);
       }
-      x0 = x; y0 = y; u0 = u; v0 = v; time0 = time;
     }
     stroke(piece);
+  }
+
+  /** Knots in order, as one dashed line. */
+  dashed(knots, anchor, axes, ink) {
+    const { context } = this;
+    let from = onScreen(knots, 0, anchor, axes);
+    for (let at = KNOT; at < knots.length; at += KNOT) from = this.join(from, onScreen(knots, at, anchor, axes));
+    context.strokeStyle = ink;
+    context.setLineDash([5, 5]);
+    this.finish(0.9, 1.5);
+    context.setLineDash([]);
+  }
+
+  join(from, to) {
+    const third = (to.time - from.time) / 3;
+    this.curve(from.x, from.y, from.x + third * from.u, from.y + third * from.v, to.x - third * to.u, to.y - third * to.v, to.x, to.y);
+    return to;
   }
 
   /** From the edge of a body. Dashed arrows have an open head, so that the two kinds differ by more than colour. */

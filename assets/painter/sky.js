@@ -56,6 +56,7 @@ export class Sky {
     });
     if (frame.orbits) this.paintOrbits(spots, frame.orbits);
     if (frame.trails) this.paintTrails(spots, frame.trails, camera);
+    if (frame.path) this.lines.dashed(frame.path.knots, frame.path.anchor, camera.axes, this.surface.theme.accent);
     this.surface.context.globalAlpha = 1;
     const seen = spots.filter((spot) => this.shows(spot, 2.3));
     this.paintBodies(spots, seen, camera);

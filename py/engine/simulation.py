@@ -6,9 +6,11 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import assembly, saving
+from .analysis.moons import find_hosts
 from .backends import BACKENDS
 from .errors import BadInput
 from .readings import Readings
@@ -147,6 +149,13 @@ class Simulation(Readings):
     def change_body(self, name: str, /, **keys: Any) -> None:
         self._edit(lambda scenario: editing.with_changed_body(scenario, name, keys))
 
+    def move_body(self, name: str, position: ArrayLike | None = None, velocity: ArrayLike | None = None) -> None:
+        """Like `change_body`, but its moons and rings come along."""
+        state, place = self.state, self.place_of(name)
+        moons = [state.name(moon) for moon in np.flatnonzero(find_hosts(state) == place).tolist()] if place else []
+        keys = {key: value for key, value in {"position": position, "velocity": velocity}.items() if value is not None}
+        self._edit(lambda scenario: editing.with_moved_body(scenario, name, keys, moons))
+
     def remove_body(self, name: str) -> None:
         self._edit(lambda scenario: editing.without_body(scenario, name))
 
@@ -157,6 +166,11 @@ class Simulation(Readings):
     def remove_dust(self, around: str | None = None) -> None:
         """All of it, or the clouds that were put round one body."""
         self._edit(lambda scenario: editing.without_dust(scenario, around))
+
+    def soften(self, length: float) -> None:
+        """Unlike `configure`, this counts as an edit."""
+        settings = self.settings.changed({"softening": length})
+        self._edit(lambda scenario: dataclasses.replace(scenario, settings=settings))
 
     def _edit(self, change: Callable[[Scenario], Scenario]) -> None:
         scenario = change(self.snapshot())

@@ -74,6 +74,16 @@ class App:
         if had_relativity and not edited.state.relativity:
             self.notice.tell(f"Relativity is off: {why_no_relativity(edited.state)}.")
 
+    def restore(self) -> None:
+        """Back to the setup as it was opened. Undo brings the edits back."""
+        original = self.setup.original
+        restored = self.setup._replace(
+            simulation=Simulation(original, self.simulation.backend), edited=False, view=None
+        )
+        self.history.remember(self._leaving())
+        self.revision += 1
+        self._stage(restored)
+
     def undo(self) -> None:
         if self.history.past:
             self._return_to(self.history.undo(self._leaving()))

@@ -27,6 +27,16 @@ class Trails:
     def longest_bend(self) -> float:
         return BEND_PER_KNOT * (self.knots.shape[1] - KNOTS_PER_LIFE * (self.knots.shape[1] > KNOTS_PER_LIFE) - 2)
 
+    @property
+    def latest(self) -> Array:
+        """The last waypoint, as (bodies, KNOT)."""
+        return self._last.T
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the first body's ring could soon overwrite its oldest knot."""
+        return bool(np.isnan(self.knots[0, :, 0]).sum() < 32)
+
     def clear(self) -> None:
         self.knots[...] = np.nan
         self.time = -np.inf

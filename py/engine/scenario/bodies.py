@@ -119,7 +119,7 @@ class Roster:
         hosts_move = any(host.mass and not host.pinned for host in self.hosts(table))
         gm = self.units.G * (central_mass + (mass if hosts_move else 0.0))
         with np.errstate(all="ignore"):
-            position, velocity = _relative_state(table, gm)
+            position, velocity = relative_state(table, gm)
         if not np.all(abs(np.array([position, velocity])) <= LARGEST):
             table.refuse(f"these elements give a position or velocity beyond {LARGEST:g}")
         if self.dim == 2 and (position[2] or velocity[2]):
@@ -137,7 +137,7 @@ def horizon(units: Units, mass: float) -> float:
     return 2 * units.G * mass / (units.light_speed * units.light_speed)
 
 
-def _relative_state(table: Table, gm: float) -> tuple[Array, Array]:
+def relative_state(table: Table, gm: float) -> tuple[Array, Array]:
     e = table.number("e", 0.0, least=0, most=1e9)
     if ("a" in table) == ("q" in table):
         table.refuse("give either the semi-major axis 'a' or the pericentre distance 'q'")

@@ -49,6 +49,25 @@ def with_changed_body(scenario: Scenario, name: str, keys: Mapping[str, Any]) ->
     )
 
 
+def with_moved_body(scenario: Scenario, name: str, keys: Mapping[str, Any], moons: list[str]) -> Scenario:
+    """Its moons keep their orbits about it. So do its rings, unless it is the centre of a wider system."""
+    moved = with_changed_body(scenario, name, keys)
+    old, new = named(scenario, name), named(moved, name)
+    shift, boost = np.subtract(new.position, old.position), np.subtract(new.velocity, old.velocity)
+    for moon in (named(scenario, moon) for moon in moons):
+        boosted = {} if moon.pinned else {"velocity": moon.velocity + boost}
+        moved = with_changed_body(moved, moon.name, {"position": moon.position + shift, **boosted})
+    if len(scenario.bodies) > 1 and all(body.mass < old.mass for body in scenario.bodies if body is not old):
+        return moved
+    clouds = [
+        dataclasses.replace(cloud, position=cloud.position + shift[:, None], velocity=cloud.velocity + boost[:, None])
+        if cloud.recipe.get("around") == [old.name]
+        else cloud
+        for cloud in moved.clouds
+    ]
+    return dataclasses.replace(moved, clouds=tuple(clouds))
+
+
 def without_body(scenario: Scenario, name: str) -> Scenario:
     old = named(scenario, name)
     return _renamed(_with_bodies(scenario, tuple(body for body in scenario.bodies if body is not old)), old.name, None)

@@ -4,8 +4,12 @@ from . import Panel
 from .bodies import Bodies
 from .card import Card
 from .drawer import Drawer
+from .editor import Editor
+from .editor_body import BodyForm
+from .editor_system import SystemForm
 from .gallery import Gallery
 from .go_to import GoTo
+from .handles import Handles
 from .health import Health
 from .live import Live
 from .method import Method
@@ -18,4 +22,5 @@ from .view import View
 PANELS: list[type[Panel]] = [
     *(Gallery, Transport, Health, Card, Live, Drawer),
     *(View, GoTo, Method, Physics, Pericentre, Bodies, Validation),
+    *(Editor, BodyForm, SystemForm, Handles),
 ]
