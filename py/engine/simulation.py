@@ -13,12 +13,12 @@ from . import assembly, saving
 from .analysis.moons import find_hosts
 from .backends import BACKENDS
 from .errors import BadInput
+from .importing import read_any
 from .readings import Readings
 from .scenario import editing
 from .scenario.library import source_text, write_whole
 from .scenario.links import is_link, to_fragment
 from .scenario.model import Scenario, View
-from .scenario.reader import read_scenario
 from .scenario.writer import content_of, to_toml
 from .settings import Settings
 from .table import Table
@@ -27,16 +27,19 @@ from .trajectory import Trajectory
 from .units import UNITS
 
 
-def load(source: str | os.PathLike[str], **settings: Any) -> "Simulation":
-    """Start a built-in scenario, a file or a link. Keywords override its settings, as in `Simulation.configure`."""
+def load(source: str | os.PathLike[str], *, units: str | None = None, **settings: Any) -> "Simulation":
+    """Start a built-in scenario, a file or a link. Keywords override its settings, as in `Simulation.configure`.
+
+    A file may also be JPL Horizons output, or a table of bodies whose numbers are in `units`.
+    """
     if isinstance(source, str) and is_link(source):
-        return loads(source, **settings)
-    return Simulation(read_scenario(source_text(source), str(source)), **settings)
+        return loads(source, units=units, **settings)
+    return Simulation(read_any(source_text(source), str(source), units), **settings)
 
 
-def loads(text: str, **settings: Any) -> "Simulation":
+def loads(text: str, *, units: str | None = None, **settings: Any) -> "Simulation":
     """Like `load`, from the text of a file or of a link."""
-    return Simulation(read_scenario(text), **settings)
+    return Simulation(read_any(text, units=units), **settings)
 
 
 class Simulation(Readings):
