@@ -6,11 +6,11 @@ from pathlib import Path
 
 from perihel.cli.site import build_site
 
-from . import native, page
+from . import files, native, page
 from .browser import chromium, host, visit
 
 IN_THE_PAGE = {"javascript": page.against_javascript, "extras": page.cost_of_extras, "frames": page.frames}
-IN_PYTHON = {"rebound": native.against_rebound}
+IN_PYTHON = {"rebound": native.against_rebound, "files": files.loading_and_saving}
 
 
 def show(title: str, rows: list[list[str]]) -> None:

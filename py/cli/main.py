@@ -1,5 +1,6 @@
 """The commands. Bad input exits with 2, and a run that has to stop with 1."""
 
+import importlib.util
 import io
 import json
 import sys
@@ -9,10 +10,15 @@ from typing import Annotated
 
 import typer
 
-from ..engine import INTEGRATORS, SCENARIOS, BadInput, RunStopped, load
+from ..engine import INTEGRATORS, SCENARIOS, BadInput, load
 from ..engine.backends import BACKENDS
-from ..engine.scenario.library import heading
-from .running import describe, run_with_progress
+from ..engine.importing import NeedsUnits, with_imported
+from ..engine.scenario.library import heading, source_text
+from ..engine.scenario.links import is_link
+from ..engine.units import UNITS
+from .grade import grade
+from .recording import check_targets, record
+from .running import describe
 from .validate import validate
 
 app = typer.Typer(
@@ -30,7 +36,9 @@ def say(text: str) -> None:
 
 @app.command()
 def run(
-    scenario: Annotated[str, typer.Argument(help="A name from `perihel list`, or a TOML file.")],
+    scenario: Annotated[
+        str, typer.Argument(help="A name from `perihel list`, a link in quotes, or a file: TOML, CSV or JPL Horizons.")
+    ],
     until: Annotated[float, typer.Option(help="The time to go to, in the scenario's units.")],
     integrator: Annotated[str | None, typer.Option(help=", ".join(INTEGRATORS))] = None,
     step: Annotated[float | None, typer.Option(help="A fixed step, used as given.")] = None,
@@ -38,16 +46,37 @@ def run(
     relativity: Annotated[bool | None, typer.Option(help="The 1PN term about a dominant mass.")] = None,
     radiation: Annotated[bool | None, typer.Option(help="Losses to gravitational waves.")] = None,
     dust: Annotated[bool | None, typer.Option(help="Follow the dust, which moves no body.")] = None,
+    units: Annotated[str | None, typer.Option(help=f"Of a table's numbers: {', '.join(UNITS)}.")] = None,
+    add: Annotated[list[Path] | None, typer.Option(help="Add the bodies of a CSV or Horizons file.")] = None,
+    output: Annotated[Path | None, typer.Option(help="Write the trajectory to this CSV file.")] = None,
+    every: Annotated[float | None, typer.Option(help="The time between samples. Default: 1% of the run.")] = None,
+    plot: Annotated[Path | None, typer.Option(help="Draw the paths in this PNG, SVG or PDF file.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Save the end as a TOML file that goes on from there.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the state as JSON, at full precision.")] = False,
 ) -> None:
     """Run a scenario to a time and print its state."""
     physics = {"relativity": relativity, "radiation": radiation, "dust": dust}
-    simulation = load(scenario, integrator=integrator, step=step, backend=backend, **physics)
-    stop = None
+    if every is not None and not (output or plot):
+        raise BadInput("--every needs --output or --plot")
+    if plot:
+        _check_plot(plot)
+    sources = [*(add or []), *([] if is_link(scenario) else [Path(scenario)])]
+    check_targets({"--output": output, "--plot": plot, "--save": save}, sources)
     try:
-        run_with_progress(simulation, until)
-    except RunStopped as reason:
-        stop = reason
+        simulation = load(scenario, units=units, integrator=integrator, step=step, backend=backend, **physics)
+    except NeedsUnits as error:
+        raise BadInput(f"{error}. Give one with --units, as in --units astro") from None
+    for path in add or []:
+        with_imported(simulation, source_text(path), str(path))
+    paths, stop = record(simulation, until, every, output, plot is not None)
+    if isinstance(stop, KeyboardInterrupt):
+        raise stop
+    if plot:
+        from .plotting import save_plot
+
+        save_plot(plot, paths, simulation)
+    if save:
+        simulation.save(save)
     print(json.dumps(simulation.summary(), allow_nan=False) if as_json else describe(simulation))
     if stop:
         say(str(stop))
@@ -56,6 +85,14 @@ def run(
         say(f"Warning: {warning}")
 
 
+def _check_plot(path: Path) -> None:
+    if path.suffix.casefold() not in (".png", ".svg", ".pdf"):
+        raise BadInput(f"{path}: --plot needs a name that ends in .png, .svg or .pdf")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise BadInput("--plot needs matplotlib, the optional extra 'plot'. Install it with: pip install matplotlib")
+
+
+app.command()(grade)
 app.command()(validate)
 
 

@@ -1,21 +1,45 @@
 """Shows a run in the terminal."""
 
+import contextlib
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
 from ..engine import Simulation
+from ..engine.kernel import Array
 
-QUIET_SECONDS = 1.0  # a shorter run shows no progress
+QUIET_SECONDS = 1.0  # shorter work shows no progress
 
 
-def run_with_progress(simulation: Simulation, until: float) -> None:
-    start = simulation.time
-    if simulation.advance_towards(until, QUIET_SECONDS):
-        return
-    from rich.console import Console  # slow to import
-    from rich.progress import Progress
+@contextlib.contextmanager
+def progress(title: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function that takes the share of the work done."""
+    quiet_until, bar = perf_counter() + QUIET_SECONDS, None
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task(f"Running to t = {until:g}", total=1.0)
-        while not simulation.advance_towards(until, 0.25):
-            progress.update(task, completed=(simulation.time - start) / (until - start))
+    def report(share: float) -> None:
+        nonlocal bar
+        if bar is None and perf_counter() >= quiet_until:
+            from rich.console import Console  # slow to import
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+            bar.add_task(title, total=1.0)
+        if bar is not None:
+            bar.update(bar.task_ids[0], completed=share)
+
+    with contextlib.ExitStack() as stack:
+        yield report
+
+
+def visit(simulation: Simulation, times: Array) -> Iterator[float]:
+    """Goes to each time in turn."""
+    start, until = simulation.time, float(times[-1])
+    with progress(f"Running to t = {until:g}") as report:
+        for time in map(float, times):
+            arrived = False
+            while not arrived:
+                arrived = simulation.advance_towards(time, QUIET_SECONDS / 4)
+                report((simulation.time - start) / (until - start or 1.0))
+            yield time
 
 
 def describe(simulation: Simulation) -> str:

@@ -82,11 +82,25 @@ def encoded(text: str) -> bytes:
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Gives a path to write to, which takes the place of `path` only if all goes well."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{os.getpid()}.{target.name}")
-    try:
+    with _draft_of(path) as draft:
         yield draft
-        draft.replace(target)
+        draft.replace(Path(path).resolve())
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse now what `replacing` would refuse after long work."""
+    with _draft_of(path) as draft:
+        draft.touch()
+
+
+@contextlib.contextmanager
+def _draft_of(path: str | os.PathLike[str]) -> Iterator[Path]:
+    target = Path(path).resolve()
+    draft = target.parent / f".{os.getpid()}.{target.name}"
+    try:
+        if target.exists() and not target.is_file():
+            raise BadInput(f"{path}: cannot be written: it is a {'directory' if target.is_dir() else 'device or pipe'}")
+        yield draft
     except OSError as error:
         raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
     finally:

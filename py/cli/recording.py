@@ -1,0 +1,78 @@
+"""Writes a run to files as it goes."""
+
+import contextlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+
+from ..engine import BadInput, RunStopped, Simulation
+from ..engine.exports import sample_times, trajectory_csv
+from ..engine.kernel import Array
+from ..engine.scenario.library import check_writable, replacing
+from ..engine.trajectory import Trajectory
+from .running import visit
+
+USUAL_INTERVALS = 100
+PLOT_INTERVALS, PLOT_POINTS = 4000, 400_000  # at most, for one body and for all
+
+
+def check_targets(targets: Mapping[str, Path | None], sources: list[Path]) -> None:
+    """Before a long run. Only `--save` may replace a file that was read, and only a setup."""
+    taken = {source.resolve(): "the input" for source in sources}
+    for option, path in targets.items():
+        if path is None:
+            continue
+        owner = taken.get(path.resolve())
+        if owner and not (option == "--save" and owner == "the input" and path.suffix.casefold() == ".toml"):
+            raise BadInput(f"{path}: {option} would overwrite {owner}; choose another name")
+        taken[path.resolve()] = f"the file of {option}"
+        check_writable(path)
+
+
+def record(
+    simulation: Simulation, until: float, every: float | None, output: Path | None, plot: bool
+) -> tuple[Trajectory, BaseException | None]:
+    """Runs to `until`. Returns the samples for a plot, and what stopped the run, if anything did."""
+    start = simulation.time
+    written, drawn = _schedule(simulation, until, every, output is not None, plot)
+    times = np.unique(np.concatenate([written, drawn, [until]]))[:: 1 if until >= start else -1]
+    paths, rows = Trajectory.blank(drawn, list(simulation.state.names)), 0
+    stop: BaseException | None = None
+    with contextlib.ExitStack() as stack:
+        file = output and stack.enter_context(stack.enter_context(replacing(output)).open("w", encoding="utf-8"))
+        wanted = zip(np.isin(times, written), np.isin(times, drawn), strict=True)
+        try:
+            for time, (write, draw) in zip(visit(simulation, times), wanted, strict=True):
+                if file and write:
+                    _write(file, simulation, with_header=time == start)
+                if draw:
+                    paths.fill(rows, simulation)
+                    rows += 1
+        except (RunStopped, KeyboardInterrupt) as reason:  # the rows so far are worth keeping
+            stop = reason
+    return paths, stop
+
+
+def _schedule(
+    simulation: Simulation, until: float, every: float | None, output: bool, plot: bool
+) -> tuple[Array, Array]:
+    """The times for the CSV file, and those for the plot, whose number is bounded."""
+    start, none = simulation.time, np.empty(0)
+    sample_times(until, until, 1.0)  # refuses a bad `until` by its own name
+    span = abs(until - start) or 1.0
+    asked = sample_times(start, until, span / USUAL_INTERVALS if every is None else every) if output or plot else none
+    most = max(20, min(PLOT_INTERVALS, PLOT_POINTS // max(1, simulation.state.bodies)))
+    if not plot:
+        return asked, none
+    if every is not None and not output and len(asked) <= most:
+        return none, asked
+    return asked if output else none, sample_times(start, until, span / most)
+
+
+def _write(file: TextIO, simulation: Simulation, with_header: bool) -> None:
+    now = Trajectory.blank([simulation.time], list(simulation.state.names))
+    now.fill(0, simulation)
+    header, lines = trajectory_csv(now, simulation.scenario.units)
+    file.write(header + lines if with_header else lines)
