@@ -45,7 +45,7 @@ export class Labels {
         const left = x + side[0] * gap + ((Math.sign(side[0]) - 1) * width) / 2;
         const box = { name: look.name, x: left, y: y + side[1] * (gap + height / 2) - height / 2, width, height };
         const inside = box.x > 0 && box.y > 0 && box.x + width < this.width && box.y + height < this.height;
-        if (!inside || taken.some((other) => other.spot !== spot && overlap(box, other))) continue;
+        if (!inside || taken.some((other) => other.spot !== spot && (look.minor || !other.spot?.look.minor) && overlap(box, other))) continue;
         this.bodies.stamp(sprite, box.x + width / 2, box.y + height / 2, 1, true);
         this.sides.set(look.name, side);
         taken.push(box);

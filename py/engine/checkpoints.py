@@ -6,7 +6,7 @@ from .state import State
 from .stepping import time_left
 
 MOST = 40
-MOST_BYTES = 40_000_000
+MOST_BYTES = 20_000_000
 
 
 class Checkpoints:

@@ -122,7 +122,8 @@ class Simulation(Readings):
     def configure(self, **changes: Any) -> None:
         """Change settings from now on: `backend`, or any field of `Settings`. None leaves one to Perihel.
 
-        Switching the dust on goes back to the start, because the dust has not been followed.
+        Switching the dust on goes back to the start, because the dust has not been followed. So does a change to a run
+        that has stopped, since its last state is no place to start from.
         """
         timeline = self._timeline
         backend = _checked_backend(changes.pop("backend", self._backend))
@@ -133,7 +134,7 @@ class Simulation(Readings):
             assembly.check_laws([present], new, old)
             scenario = dataclasses.replace(scenario, run=None, waiting=tuple(assembly.LAWS))
             origin = assembly.starting_state(scenario, backend)
-            if needs_dust or present.time == origin.time:
+            if needs_dust or present.time == origin.time or present.halt:
                 timeline.restart(origin)
             else:
                 assembly.configure(present, new, backend)

@@ -88,7 +88,8 @@ class Timeline:
         try:
             while can_step(self.head, self._orders(goal)):
                 if worked and perf_counter() >= deadline:
-                    self.present = self.landed(float(self.head.time))
+                    if stretch is None or self.present.time <= self.head.time <= goal:  # playing shows no replay
+                        self.present = self.landed(float(self.head.time))
                     return False
                 self._work(goal, deadline, watcher, every_step)
                 worked = True

@@ -24,8 +24,8 @@ from .throttle import Throttle
 if TYPE_CHECKING:
     from .panels import Panel
 
-# Seconds of work between pictures on the way to a time: for someone who is watching, and for a script.
-WATCHED_SLICE, SCRIPTED_SLICE = 0.03, 0.25
+SLICE_SECONDS = 0.03  # of work on the way to a time, after which the page can answer
+SCRIPTED_PICTURE_SECONDS = 0.3  # someone who is watching gets a picture after every slice
 
 
 def start_built_in(name: str, **settings: Any) -> Simulation:
@@ -112,7 +112,8 @@ class App:
 
     def _stage(self, setup: Setup) -> None:
         view = setup.view or setup.simulation.scenario.view
-        self.setup, self.playing, self.throttle.value = setup, False, 1.0
+        self.setup, self.playing = setup, False
+        self.throttle.start_afresh()
         self.scene = Scene(setup.simulation, view)
         self.stage.fit()
         self._begin(view.speed)
@@ -128,7 +129,7 @@ class App:
         self.player = Player(self.simulation, self.throttle, speed)
         state = self.simulation.state
         self._events_seen = len(state.events if state.steps else self.simulation.scenario.events)
-        self._warned = False
+        self._warned = self._lost = False
         self.notice.clear()
         for panel in self.panels:
             panel.opened()
@@ -146,16 +147,27 @@ class App:
         self.playing = playing
         self.changed()
 
+    @property
+    def moving(self) -> bool:
+        return self.playing or self.journey.running or self.stage.owes_frames
+
+    def play_or_pause(self) -> None:
+        was_moving = self.moving
+        self.stage.abandon_frames()
+        self.play(not was_moving)
+
     def reset(self) -> None:
         self.journey.cancel()
         self.simulation.reset()
+        self.player.steps_per_frame = 0.0
         self.notice.clear()
         self.changed()
 
     def single_step(self) -> None:
         self.journey.cancel()
         self.playing = False
-        self.run(lambda: self.player.single_step(self.watch))
+        goal = self.simulation.end_of_step
+        self.run(lambda: self.player.single_step(self.watch) or self.go_to(goal))  # before the start, it needs a replay
         self.changed()
 
     def select(self, name: str | None) -> None:
@@ -171,7 +183,8 @@ class App:
         simulation, time, was_playing = self.simulation, self.simulation.time, self.playing
         simulation.configure(**changes)
         self.revision += 1
-        if simulation.time != time or (simulation.coarsened and simulation.settings.pacing == "exact"):
+        behind = simulation.time != time or (simulation.coarsened and simulation.settings.pacing == "exact")
+        if behind and not self.journey.running:  # a journey goes on to its own goal
             self.go_to(time, then_play=was_playing)  # the dust, or the exact path, has to be computed from earlier
         self.changed()
 
@@ -193,21 +206,26 @@ class App:
         return task
 
     async def _travel(self, time: float, watched: bool, then_play: bool) -> RunStopped | None:
-        simulation, first = self.simulation, None
+        simulation, first, steps = self.simulation, None, self.simulation.whole_steps
         every_step = self.player.needs_every_step
         watched = watched or every_step
-        seconds, watcher = (WATCHED_SLICE, self.watch) if watched else (SCRIPTED_SLICE, None)
+        watcher, pictured = self.watch if watched else None, perf_counter()
         self.notice.clear()
         if not watched or time < simulation.time:
             self.scene.trails.clear()
         try:
-            while not simulation.advance_towards(time, seconds, watcher, every_step=every_step):
+            while not simulation.advance_towards(time, SLICE_SECONDS, watcher, every_step=every_step):
                 if first is None:
                     first = simulation.time  # not the time before, which a replay has left behind
                     self.changed()
                 self.progress = (simulation.time - first) / (time - first or 1.0)
-                self._show_waypoint(watched)
-                await self.stage.next_picture()
+                self.player.steps_per_frame, steps = abs(simulation.whole_steps - steps), simulation.whole_steps
+                if watched or perf_counter() - pictured > SCRIPTED_PICTURE_SECONDS:
+                    self._show_waypoint(watched)
+                    await self.stage.next_picture()
+                    pictured = perf_counter()
+                else:
+                    await asyncio.sleep(0)
         except RunStopped as reason:
             self.notice.warn(str(reason))
             return reason
@@ -237,4 +255,8 @@ class App:
         if state.unresolved and not self._warned:
             self.notice.warn(self.simulation.warnings[0])
         self._warned = bool(state.unresolved)
+        lost = self.playing and self.scene.all_have_left
+        if lost and not self._lost:
+            self.notice.tell("Every body has left the view. Zoom out, or reset.")
+        self._lost = lost
         return seen != self._events_seen

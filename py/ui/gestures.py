@@ -33,7 +33,7 @@ class Gestures:
             dom.listen("sky", event, handler)
         dom.listen(js.document, "keydown", self._key)
         self._keys: dict[str, Callable[[], object]] = {
-            " ": lambda: app.play(not app.playing),
+            " ": app.play_or_pause,
             ".": app.single_step,
             "r": app.reset,
             "[": lambda: self._change_speed(-1),

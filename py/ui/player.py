@@ -34,9 +34,10 @@ class Player:
         taken = abs(simulation.whole_steps - before)
         self.steps_per_frame += (taken - self.steps_per_frame) * (0.2 if self.steps_per_frame else 1.0)
 
-    def single_step(self, watcher: Watcher) -> None:
-        self.simulation.advance_towards(self.simulation.end_of_step, BUDGET_SECONDS, watcher, self._stretch)
+    def single_step(self, watcher: Watcher) -> bool:
+        """Says whether it arrived."""
         self.steps_per_frame = 1.0
+        return self.simulation.advance_towards(self.simulation.end_of_step, BUDGET_SECONDS, watcher, self._stretch)
 
     def _next_stretch(self) -> float:
         """Smooth pacing makes up for the throttle with longer steps, as far as that is safe."""

@@ -163,6 +163,14 @@ class Scene:
         return math.atan2(y, x)
 
     @property
+    def all_have_left(self) -> bool:
+        """The view, as of the last picture."""
+        (x, y), (_, _, width, height) = self.spots.T[:2], self.camera.box
+        return (
+            bool(len(x)) and not ((abs(x - width / 2) < width / 2 + 30) & (abs(y - height / 2) < height / 2 + 30)).any()
+        )
+
+    @property
     def settled(self) -> bool:
         return not (self.camera.gliding or self.flashes)
 

@@ -35,7 +35,7 @@ class Stage:
         self._channel = js.MessageChannel.new()
         self._channel.port1.onmessage = create_proxy(self._frame_ended)
         self._observer = js.ResizeObserver.new(create_proxy(lambda *_: self.fit()))
-        for name in ("stage", "sky"):
+        for name in ("stage", "sky", "live-card"):
             self._observer.observe(dom.element(name))
         dom.listen("sky", "contextrestored", lambda _: self.fit(force=True))
 
@@ -44,7 +44,9 @@ class Stage:
         canvas, free = dom.element("sky"), dom.element("stage").getBoundingClientRect()
         ratio = min(QUALITIES[self.app.throttle.quality][1], js.devicePixelRatio)
         surface = canvas.clientWidth, canvas.clientHeight, ratio
-        self.app.scene.camera.box = free.left, free.top, max(1, free.width), max(1, free.height)
+        card = dom.element("live-card").getBoundingClientRect()
+        bottom = card.top + 40 if card.width > free.width / 2 else free.bottom  # on a phone, it takes the lower sky
+        self.app.scene.camera.box = free.left, free.top, max(1, free.width), max(1, bottom - free.top)
         if force or surface != self._surface:
             self._surface = surface
             self.sky.reset(ratio)
@@ -61,8 +63,12 @@ class Stage:
         done: asyncio.Future[None] = asyncio.get_event_loop().create_future()
         self._owed.append((self.frame + count, done))
         self._settle()
-        self.redraw()
+        self.app.changed()
         return done
+
+    @property
+    def owes_frames(self) -> bool:
+        return bool(self._owed)
 
     def abandon_frames(self, reason: Exception | None = None) -> None:
         for _, done in self._owed:
@@ -118,6 +124,8 @@ class Stage:
         self._owed = [(last, done) for last, done in self._owed if last > self.frame]
         for done in ended:
             done.set_result(None)
+        if ended:
+            self.app.changed()
         return bool(ended)
 
     def _frame_ended(self, _: Any) -> None:

@@ -15,12 +15,15 @@ QUALITIES = [(True, 2.0), (False, 2.0), (False, 1.0)]  # whether dust has a haze
 
 class Throttle:
     def __init__(self) -> None:
+        self._intervals: deque[float] = deque([FRAME_MS] * 3 * WINDOW, maxlen=3 * WINDOW)
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
         self.value = 1.0
         self.quality = 0
         self._costs: deque[float] = deque([0.0] * WINDOW, maxlen=WINDOW)
         self._computing: deque[float] = deque([0.0] * WINDOW, maxlen=WINDOW)
         self._painting: deque[float] = deque([0.0] * 3 * WINDOW, maxlen=3 * WINDOW)
-        self._intervals: deque[float] = deque([FRAME_MS] * 3 * WINDOW, maxlen=3 * WINDOW)
 
     def record(self, computing_ms: float, painting_ms: float) -> None:
         self._costs.append(computing_ms + painting_ms)

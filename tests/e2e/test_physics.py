@@ -140,3 +140,13 @@ def test_the_belt_and_the_view_that_turns_with_jupiter(ui):
         assert np.median(angles[angles > 0]) == pytest.approx(62, abs=10)
         assert np.median(angles[angles < 0]) == pytest.approx(-62, abs=10)
         assert y < sun_y
+
+
+def test_relativity_after_the_merger_is_no_choice_for_the_start(ui):
+    ui.load("black-holes")
+    ui.advance_to(5)
+    ui.section("physics")
+    ui.check("#relativity")
+    ui.click("#open-gallery")
+    ui.click("[data-scenario=black-holes]")
+    assert len(ui.state()["bodies"]) == 2

@@ -148,3 +148,39 @@ def test_the_throttle_slows_the_clock_or_coarsens_the_step(ui):
     ui.settle()
     assert ui.state()["time"] == after["time"] == pytest.approx(1e-7 * ui.state()["steps"])
     assert re.fullmatch(r"0\.\d\d", ui.text_content("#throttle"))
+
+
+def test_the_clock_never_jumps_while_an_earlier_time_is_replayed(ui):
+    ui.load("solar-system")
+    ui.advance_to(-100)
+    ui.section("physics")
+    ui.uncheck("#relativity")  # the checkpoints go with it
+    ui.click("#single-step")
+    ui.settle()
+    assert -100 < ui.state()["time"] < -99.9
+    ui.check("#relativity")
+    for _ in range(5):
+        ui.frames(2)
+        assert -100 < ui.state()["time"] < -99
+
+
+def test_a_journey_keeps_its_goal_when_the_dust_comes_back_and_space_stops_it(ui):
+    ui.load("solar-system")
+    ui.section("view")
+    ui.uncheck("#dust")
+    ui.evaluate("void perihel.advanceTo(1e7).catch(() => {})")
+    ui.wait_for_function("perihel.state().time > 0")
+    ui.check("#dust")
+    time = ui.state()["time"]
+    ui.wait_for_function("time => perihel.state().dust && perihel.state().time > time", arg=time)
+    assert ui.inside("app.journey.running")
+    ui.focus("#sky")
+    ui.keyboard.press("Space")
+    assert not ui.inside("app.moving")
+
+
+def test_pause_stops_a_scripts_frames(ui):
+    ui.load("figure-eight")
+    ui.evaluate("void (window.outcome = perihel.frames(1e6).catch((error) => error.message))")
+    ui.click("#play")
+    assert ui.evaluate("outcome") == "Another action took over."

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from perihel.engine import BadInput, Simulation, load
+from perihel.engine import BadInput, RunStopped, Simulation, load
 
 
 def sun_and_earth(**settings):
@@ -114,3 +114,14 @@ def test_mistyped_attributes_and_keywords_raise():
         Simulation(integrater="verlet")
     with pytest.raises(BadInput, match="no speed of light"):
         Simulation(units="nbody", relativity=True)
+
+
+def test_a_new_setting_does_not_carry_a_collision_of_points_through():
+    simulation = Simulation()
+    for side in (-1, 1):
+        simulation.add_body(mass=1, position=[side, 0], velocity=[0, 0])
+    for integrator in ("blanes-moan6", "yoshida4"):
+        simulation.configure(integrator=integrator)
+        with pytest.raises(RunStopped, match="collide"):
+            simulation.advance_to(5)
+        assert simulation.time == pytest.approx(np.pi / 2**0.5)

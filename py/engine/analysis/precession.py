@@ -86,7 +86,8 @@ def measure_precession(simulation: Simulation, name: str) -> Work[Precession]:
 
     The orbit's direction also rocks to and fro within each orbit, so it is sampled at the apocentres.
     """
-    scenario = dataclasses.replace(simulation.scenario, settings=simulation.settings, clouds=())
+    safe = dataclasses.replace(simulation.settings, integrator=None, step=None, adapt=None, eta=None)
+    scenario = dataclasses.replace(simulation.scenario, settings=safe, clouds=(), run=None)
     start = Simulation(scenario, relativity=False, radiation=False)
     predicted = _prediction(start, name)
     scenario = _simplified(scenario, start.state, name)

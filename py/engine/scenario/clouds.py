@@ -18,6 +18,7 @@ from .model import MOST_GRAINS, Body, Cloud
 RECIPE_KEYS = ["count", "inner", "outer", "spread", "gaps", "e", "largest_e", "i", "seed"]
 DUST_KEYS = ["around", "table", "colour", "haze", "grains", "time_scale", *RECIPE_KEYS]
 TABLES = ("asteroids", "hildas", "trojans")  # the first holds all that are not in the others
+BATCH = 10_000  # grains; solving for all at once would take ten times their memory
 HILDAS_AU = 3.7, 4.2
 
 
@@ -95,9 +96,8 @@ def _ring(table: Table, roster: Roster, seed: int) -> tuple[Array, Array, Array,
     mass, centre, drift = roster.centre(table)
     count, gm = table.whole("count"), roster.units.G * mass
     source = random.Random(table.whole("seed", seed))
-    size, shape, tilt, shine, node, argperi, phase = np.array([source.random() for _ in range(7 * count)]).reshape(
-        7, -1
-    )
+    draws = np.fromiter((source.random() for _ in range(7 * count)), float, 7 * count)
+    size, shape, tilt, shine, node, argperi, phase = draws.reshape(7, -1)
     a = _semi_major_axes(table, size)
     e = np.minimum(
         table.number("largest_e", 0.9, least=0, most=0.999), _rayleigh(table.number("e", 0.0, least=0), shape)
@@ -106,7 +106,9 @@ def _ring(table: Table, roster: Roster, seed: int) -> tuple[Array, Array, Array,
     if roster.dim == 2 and i.any():
         table.refuse("'i' must be 0 in a planar world")
     time = time_after_pericentre(gm, a, 360 * phase)
-    position, velocity = to_state_after(gm, a * (1 - e), e, i, 360 * node, 360 * argperi, time)
+    elements = np.array([a * (1 - e), e, i, 360 * node, 360 * argperi, time])
+    states = [to_state_after(gm, *batch) for batch in np.hsplit(elements, range(BATCH, count, BATCH))]
+    position, velocity = (np.hstack(vectors) for vectors in zip(*states, strict=True))
     surface = max(host.radius for host in roster.hosts(table) if host.mass)
     closest = max(surface, float(np.min(a * (1 - e), initial=math.inf)))
     time_scale = closest * math.sqrt(closest / gm)

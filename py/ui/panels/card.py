@@ -23,6 +23,7 @@ class Card(Panel):
         dom.put("card", hidden=self.app.scene.cast.place(self.app.scene.selected) is None)
         dom.put("card-follow", ariaPressed=str(self._is_followed()).lower())
         self._portrait_due = True
+        self.refresh()
 
     def refresh(self) -> None:
         scene = self.app.scene

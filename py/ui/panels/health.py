@@ -33,10 +33,10 @@ class Health(Panel):
         dom.put("energy", className="warn" if doubtful else "")
         self._sparkline(measured != "nothing")
         steps = app.player.steps_per_frame
-        remark = " · coarsened" if simulation.coarsened else " · lagging" if app.player.lagging and app.playing else ""
+        remark = "coarsened" if simulation.coarsened else "lagging" if app.player.lagging and app.playing else ""
         readouts = {
             "steps": f"{steps:,.0f}" if steps >= 9.95 or abs(steps - round(steps)) < 0.05 else f"{steps:.1f}",
-            "throttle": f"{app.throttle.value:.2f}{remark}",
+            "throttle": formats.Markup(f"{app.throttle.value:.2f}" + (remark and f" <small>{remark}</small>")),
             "fps": f"{app.throttle.frame_rate:.0f}" if app.playing else "–",
         }
         for name, text in readouts.items():

@@ -27,7 +27,7 @@ class Live(Panel):
         simulation = self.app.simulation
         self._kind = simulation.scenario.view.plot
         self._inspiral = InspiralChart(simulation) if self._kind == "inspiral" else None
-        dom.put("hear", hidden=not (self._inspiral and simulation.scenario.units.has_scale), disabled=False)
+        dom.put("hear", hidden=not (self._inspiral and simulation.scenario.units.has_scale))
         dom.put("turn-with-jupiter", hidden=self._kind != "belt" or "Jupiter" not in simulation.names)
         dom.show("live-title", "Separation, and the chirp" if self._inspiral else "Kirkwood gaps in the asteroid belt")
         dom.show("live-second", "")
@@ -83,10 +83,8 @@ class Live(Panel):
     async def _play_chirp(self) -> None:
         simulation, audio = self.app.simulation, self._audio
         assert audio is not None
-        dom.put("hear", disabled=True)
         rate = SOUND_RATE / SOUND_SPEED * simulation.scenario.units.time_s
         wave = await work_through(chirp(simulation, rate), lambda _: None)
-        dom.put("hear", disabled=False)
         if not wave.any():
             return
         fade = np.minimum(1.0, np.minimum(np.arange(len(wave)) / 2000, np.arange(len(wave))[::-1] / 40))  # no clicks

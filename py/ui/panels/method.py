@@ -4,6 +4,8 @@ import functools
 import math
 from typing import Any
 
+import numpy as np
+
 from ...engine import INTEGRATORS, BadInput
 from ...engine.backends import BACKENDS
 from ...engine.settings import STEP_RULES
@@ -32,13 +34,13 @@ class Method(Panel):
             self.changed()
 
     def _changes(self, name: str, text: str) -> dict[str, Any]:
-        simulation = self.app.simulation
+        simulation, state = self.app.simulation, self.app.simulation.state
         if name in NUMBERS:
             value = formats.typed_number(text, NUMBERS[name]) if text.strip() else None
             keeps_its_rule = name == "step" and value is not None and simulation.settings.adapt
             return {name: value, "adapt": simulation.settings.adapt} if keeps_its_rule else {name: value}
         if name == "adapt" and text == "fixed" and simulation.method.adapt != "fixed":
-            return {"step": float(f"{min(simulation.state.next_step, simulation.state.pace):.2g}")}
+            return {"step": float(f"{np.clip(state.next_step, state.pace / 1000, state.pace):.2g}")}
         if name == "adapt" and simulation.method.adapt == "fixed":
             return {"adapt": text, "step": None}
         return {name: text}

@@ -29,6 +29,7 @@ class Pericentre(Panel):
         dom.show("measured", formats.options({name: name for name in [*names, *(largest[:1] if largest else ())]}))
         dom.put("measured", value=wish if wish in names else largest.name if largest else "")
         self._time, self._name, self._summed = simulation.time, "", 0.0
+        self._was_on, self._switched = bool(state.relativity), -math.inf
         self._show_result("", "")
 
     def refresh(self) -> None:
@@ -37,9 +38,12 @@ class Pericentre(Panel):
         dom.put("pericentre", hidden=advance is None)
         if advance is None:
             return
-        rate = advance.per_orbit / advance.period * bool(simulation.state.relativity)
-        if advance.name != self._name or simulation.time < self._time:  # the sum starts again, at the present rate
-            self._time, self._name, self._summed = 0.0, advance.name, 0.0
+        is_on = bool(simulation.state.relativity)
+        if is_on != self._was_on:
+            self._was_on, self._switched = is_on, simulation.time
+        rate = advance.per_orbit / advance.period * is_on
+        if advance.name != self._name or simulation.time < self._switched:  # a replay has the new setting throughout
+            self._time, self._name, self._summed, self._switched = 0.0, advance.name, 0.0, -math.inf
         self._summed, self._time = self._summed + rate * (simulation.time - self._time), simulation.time
         summed = angle(self._summed) if simulation.state.relativity or self._summed else "Relativity is off"
         facts = {"Turns most": advance.name, "In each orbit": angle(advance.per_orbit), "Summed so far": summed}

@@ -22,7 +22,7 @@ class Physics(Panel):
 
     def _switch(self, law: str, on: bool) -> None:
         self.app.configure(**{law: on})
-        if law == "relativity":
+        if law == "relativity" and (self.app.setup.original.settings.relativity or self.app.name in self.app.choices):
             self.app.choices[self.app.name] = {law: on}
 
     def changed(self) -> None:

@@ -11,10 +11,12 @@ class Transport(Panel):
 
     def connect(self) -> None:
         app = self.app
-        dom.on_click("play", lambda: app.play(not (app.playing or app.journey.running)))
+        dom.on_click("play", app.play_or_pause)
         dom.on_click("single-step", app.single_step)
         dom.on_click("reset", app.reset)
         dom.on_click("notice", app.notice.clear)
+        for name in ("single-step", "reset"):  # after a click with the mouse, Space should play, not press it again
+            dom.listen(name, "click", lambda event: event.detail and event.currentTarget.blur())
         dom.listen("speed", "input", lambda event: self._set_speed(int(event.target.value)))
         self._scale = 0.0
 
@@ -26,7 +28,7 @@ class Transport(Panel):
         self._scale = 0.0
 
     def changed(self) -> None:
-        moving, speed = self.app.playing or self.app.journey.running, self.app.player.speed
+        moving, speed = self.app.moving, self.app.player.speed
         dom.put("play", ariaLabel="Pause" if moving else "Play")
         dom.element("play-icon").setAttribute("href", "#i-pause" if moving else "#i-play")
         words = f"{speed:.0f}×" if speed >= 1 else f"1/{1 / speed:.0f}×"
@@ -37,7 +39,7 @@ class Transport(Panel):
         app = self.app
         scenario, state = app.simulation.scenario, app.simulation.state
         stepping = not app.playing and app.player.steps_per_frame == 1.0 and scenario.epoch is None
-        finest = min(app.player.frame_time, float(state.next_step)) if stepping else app.player.frame_time
+        finest = min(app.player.frame_time, float(state.pace), float(state.next_step) if stepping else math.inf)
         dom.show("time", formats.clock(app.simulation.time, scenario, finest))
         if self._scale != app.scene.camera.scale:
             self._scale = app.scene.camera.scale
