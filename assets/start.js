@@ -3,6 +3,7 @@
   const blurb = document.getElementById("blurb");
   const bar = document.getElementById("loading");
   const page = document.documentElement.dataset;
+  const packed = Boolean(globalThis.unpackSite); // this is the single file
 
   function show(words, loaded, total) {
     if (page.state !== "loading") return; // downloads go on after a failure
@@ -11,11 +12,14 @@
   }
 
   try {
-    if (location.protocol === "file:") {
-      throw new Error("This page needs a web server. Run “make run” or “perihel serve”, and open the address it prints.");
+    if (location.protocol === "file:" && !packed) {
+      throw new Error(
+        "This page needs a web server. Run “make run” or “perihel serve”, and open the address it prints. " +
+          "“perihel build FILE.html --single-file” makes a page that needs none.",
+      );
     }
     if (!globalThis.WebAssembly) throw new Error("WebAssembly is missing or switched off in this browser.");
-    const { start } = await import(new URL("start/main.js", document.currentScript.src));
+    const { start } = await import(`${packed ? await unpackSite() : "../"}assets/start/main.js`);
     await start(show);
   } catch (error) {
     page.state = "failed";

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -16,6 +17,14 @@ START_TIMEOUT_MS = 120_000
 
 
 class PlainHandler(SimpleHTTPRequestHandler):
+    def __init__(self, *arguments: Any, sent: list[Path], **options: Any) -> None:
+        self.sent = sent
+        super().__init__(*arguments, **options)
+
+    def copyfile(self, source: Any, outputfile: Any) -> None:
+        self.sent.append(Path(getattr(source, "name", "")))
+        super().copyfile(source, outputfile)
+
     def translate_path(self, path: str) -> str:
         return super().translate_path(path.removeprefix(SUB_PATH)) if path.startswith(SUB_PATH) else ""
 
@@ -31,9 +40,13 @@ class PlainHandler(SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def host(folder: Path) -> Iterator[str]:
-    """Serve the folder under a sub-path, with no special headers and three known types. Yields its address."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(PlainHandler, directory=str(folder))) as server:
+def host(folder: Path, sent: list[Path] | None = None) -> Iterator[str]:
+    """Serve the folder under a sub-path, with no special headers and three known types. Yields its address.
+
+    `sent` collects the files whose contents went out.
+    """
+    handler = functools.partial(PlainHandler, directory=str(folder), sent=[] if sent is None else sent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"

@@ -24,7 +24,7 @@ async function prepare() {
   // The kernels share Python's memory, and so work in place on numpy's buffers.
   const { memory } = pyodide._module;
   const { instance } = await WebAssembly.instantiate(code, { env: { __linear_memory: memory } });
-  pyodide.registerJsModule("perihel_page", { kernels: instance.exports, memory, painter });
+  pyodide.registerJsModule("perihel_page", { kernels: instance.exports, memory, painter, loadBytes });
   return pyodide;
 }
 

@@ -1,17 +1,19 @@
 // Every file that start-up needs comes through here, by its path within the site.
+// The page's import map says where each one is: on the server under its digest, or in a blob of the single file.
 
 const root = new URL("../../", import.meta.url);
+const locate = (path) => new URL(import.meta.resolve(root + path));
+const SIZES = "runtime/sizes.json";
 const downloads = new Map();
 let sizes = {};
 let arrived = () => {};
 
 /** Learn the sizes of the large files, and from then on call report(loaded, total) as their bytes come in. */
 export async function watchProgress(report) {
-  const response = await fetch(new URL("runtime/sizes.json", root));
-  if (response.status === 404) {
+  if (locate(SIZES).href === root + SIZES) {
     throw new Error("This copy has not been built. Run “make run”, or “perihel build FOLDER” and serve that folder.");
   }
-  sizes = await response.json().catch(explain("runtime/sizes.json"));
+  ({ sizes } = await new Response(await loadBytes(SIZES)).json());
   const total = Object.values(sizes).reduce((sum, size) => sum + size);
   let loaded = 0;
   arrived = (bytes) => report((loaded += bytes), total);
@@ -36,16 +38,26 @@ export function release() {
 }
 
 async function download(path) {
-  const response = await fetch(new URL(path, root));
+  const address = locate(path);
+  const response = await fetch(address, { cache: "no-cache" });
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const counter = new TransformStream({
     transform(chunk, next) {
-      arrived(chunk.length);
+      if (path in sizes) arrived(chunk.length);
       next.enqueue(chunk);
     },
   });
-  const body = response.body.pipeThrough(counter);
-  return new Response(path.endsWith(".bin") ? body.pipeThrough(new DecompressionStream("gzip")) : body).arrayBuffer();
+  const [raw, body] = response.body.pipeThrough(counter).tee();
+  const content = path.endsWith(".bin") ? body.pipeThrough(new DecompressionStream("gzip")) : body;
+  const [bytes] = await Promise.all([new Response(content).arrayBuffer(), check(raw, address.searchParams.get("v"))]);
+  return bytes;
+}
+
+/** A server ignores the digest in an address, and may have newer files than this page. Plain http has no crypto. */
+async function check(stream, digest) {
+  if (!digest || !crypto.subtle) return void stream.cancel().catch(() => {});
+  const found = new DataView(await crypto.subtle.digest("SHA-256", await new Response(stream).arrayBuffer()));
+  if (found.getBigUint64(0) !== BigInt(`0x${digest}`)) throw new Error("it has changed since this page was made. Reload the page.");
 }
 
 function explain(path) {

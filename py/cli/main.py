@@ -104,27 +104,41 @@ def list_scenarios() -> None:
         print(f"{name:<23}{title}. {summary}")
 
 
-@app.command()
-def build(folder: Annotated[Path, typer.Argument(help="Where to put the site.")]) -> None:
-    """Build the static site."""
-    from .site import BuildError, build_site
+Setups = Annotated[Path | None, typer.Option(help="A folder of your own TOML setups to build in, ordered by name.")]
 
+
+@app.command()
+def build(
+    target: Annotated[Path, typer.Argument(help="The folder for the site, or with --single-file a FILE.html.")],
+    single_file: Annotated[bool, typer.Option("--single-file", help="Write one file that needs no server.")] = False,
+    setups: Setups = None,
+) -> None:
+    """Build the static site, or one HTML file."""
+    from .site import BuildError, build_single_file, build_site
+
+    if single_file != (target.suffix.lower() in (".html", ".htm")):
+        raise BadInput(f"{target}: give a FOLDER for the site, or a FILE.html with --single-file")
     try:
-        build_site(folder, say)
+        (build_single_file if single_file else build_site)(target, say, setups)
     except BuildError as error:
         say(str(error))
         raise typer.Exit(1) from None
-    say(f"The site is in {folder}. Any static host can serve it.")
+    if single_file:
+        say(f"{target} holds all of Perihel, in {target.stat().st_size / 1e6:.1f} MB. Double-click it.")
+    else:
+        say(f"The site is in {target}. Any static host can serve it.")
 
 
 @app.command()
-def serve(port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000) -> None:
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000, setups: Setups = None
+) -> None:
     """Build the site and serve it on this machine."""
     from .site import BuildError, build_site, serve_site
 
     try:
         with tempfile.TemporaryDirectory() as folder:
-            build_site(Path(folder), say)
+            build_site(Path(folder), say, setups)
             serve_site(Path(folder), port, lambda url: print(f"Perihel is at {url} (Ctrl+C stops it)", flush=True))
     except BuildError as error:
         say(str(error))

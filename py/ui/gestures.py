@@ -45,6 +45,7 @@ class Gestures:
             "n": self._select_next,
             "f": lambda: app.follow(app.scene.selected),
             "g": lambda: dom.element("open-gallery").click(),
+            "p": lambda: dom.element("present").click(),
         }
 
     def _down(self, event: Any) -> None:

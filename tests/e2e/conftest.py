@@ -42,14 +42,16 @@ def problems() -> list[str]:
 
 @pytest.fixture(scope="session")
 def new_page(browser: Browser, site_url: str, problems: list[str]) -> Callable[..., Page]:
-    """new_page(**context_options) gives a blank, watched page, for a test that must act before the site loads."""
-    origin = urljoin(site_url, "/")
+    """new_page(**context_options) gives a blank, watched page, for a test that must act before the site loads.
 
-    def check(request: Request) -> None:
-        if not request.url.startswith((origin, "blob:", "data:")):
-            problems.append(f"outside request: {request.url}")
+    `may_ask` lists the addresses under which it may ask for files, if that is not the site's origin alone.
+    """
 
-    def new(**context_options: Any) -> Page:
+    def new(may_ask: tuple[str, ...] = (urljoin(site_url, "/"),), **context_options: Any) -> Page:
+        def check(request: Request) -> None:
+            if not request.url.startswith((*may_ask, "blob:", "data:")):
+                problems.append(f"outside request: {request.url}")
+
         context = browser.new_context(**{"viewport": DESKTOP, **context_options})
         context.on("console", lambda message: problems.append(f"console.{message.type}: {message.text}"))
         context.on("weberror", lambda event: problems.append(f"page error: {event.error}"))

@@ -57,7 +57,7 @@ def test_progress_climbs_to_the_end(new_page, site_url):
 def test_every_request_is_for_a_file_of_the_site_and_made_once(new_page, site_url, site_folder):
     page = new_page()
     urls = []
-    page.on("request", lambda request: urls.append(request.url))
+    page.on("request", lambda request: urls.append(request.url.partition("?v=")[0]))
     visit(page, site_url + "index.html")
     files = {site_url + path.relative_to(site_folder).as_posix() for path in site_folder.rglob("*")}
     assert site_url + "runtime/numpy.bin" in urls
@@ -84,14 +84,14 @@ def test_starts_without_its_font(new_page, site_url, problems):
 )
 def test_a_missing_file_is_named(new_page, site_url, failure, path):
     page = new_page()
-    page.route(site_url + path, lambda route: route.fulfill(status=404))
+    page.route(f"{site_url}{path}*", lambda route: route.fulfill(status=404))
     assert f"{path} did not load" in failure(page, site_url)
 
 
 def test_a_download_that_is_cut_short_is_named(new_page, site_url, site_folder, failure):
     page = new_page()
     half = (site_folder / "runtime/stdlib.bin").read_bytes()[:100_000]
-    page.route("**/stdlib.bin", lambda route: route.fulfill(body=half))
+    page.route("**/stdlib.bin*", lambda route: route.fulfill(body=half))
     assert "runtime/stdlib.bin did not load" in failure(page, site_url)
 
 
@@ -109,7 +109,8 @@ def test_a_python_exception_is_shown_as_text(new_page, site_url, failure):
     with zipfile.ZipFile(program := io.BytesIO(), "w") as archive:
         archive.writestr("perihel/ui/main.py", "def start():\n    raise ValueError('no <b>sky</b>')")
     page = new_page()
-    page.route("**/perihel.bin", lambda route: route.fulfill(body=gzip.compress(program.getvalue())))
+    page.add_init_script("delete Crypto.prototype.subtle")  # as on plain http, where no digest is checked
+    page.route("**/perihel.bin*", lambda route: route.fulfill(body=gzip.compress(program.getvalue())))
     assert failure(page, site_url).endswith("ValueError: no <b>sky</b>")
 
 

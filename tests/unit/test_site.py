@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -15,9 +16,11 @@ import platformdirs
 import pytest
 
 import perihel.web
-from perihel.cli.site import BuildError, build_site, runtime, serve_site
+from perihel.cli.site import BuildError, build_site, runtime, serve_site, single_file
 from perihel.cli.site.build import site_files
-from perihel.cli.site.output import RECORD, write_site
+from perihel.cli.site.output import RECORD, write_single_file, write_site
+from perihel.engine import BadInput
+from perihel.engine.scenario.library import built_in
 
 WEB = Path(perihel.web.__path__[0])
 
@@ -55,7 +58,7 @@ def test_numpy_is_trimmed_and_libraries_are_bytecode(files):
 
 
 def test_the_site_is_under_ten_megabytes_gzipped(files):
-    assert sum(len(gzip.compress(data, 6)) for data in files.values()) < 10e6
+    assert sum(len(gzip.compress(data, 6)) for name, data in files.items() if name != single_file.NAME) < 10e6
 
 
 def test_every_licence_is_listed(files):
@@ -151,3 +154,37 @@ def test_a_busy_port_is_named(tmp_path):
         port = other.getsockname()[1]
         with pytest.raises(BuildError, match=f"port {port}"):
             serve_site(tmp_path, port, pytest.fail)
+
+
+def test_the_single_file_is_small_and_lacks_nothing(files):
+    page = files[single_file.NAME].decode()
+    assert len(files[single_file.NAME]) <= 14e6
+    assert not re.findall(r'<(?:link|script)[^>]* (?:href|src)="(?!data:).*|url\(fonts.*', page)
+    wanted = {name for name in files if name.startswith(("runtime/", "licences/", "assets/painter/"))}
+    assert wanted <= set(re.findall(r'data-file="bundle://site/(.*?)"', page))
+
+
+def test_the_single_file_replaces_only_its_like(files, tmp_path):
+    (ours := tmp_path / "a.html").write_bytes(files[single_file.NAME])
+    (theirs := tmp_path / "b.html").write_bytes(b"mine")
+    write_single_file(ours, b"new")
+    with pytest.raises(BuildError, match=r"did not write .*b\.html"):
+        write_single_file(theirs, b"new")
+    assert contents(tmp_path) == {"a.html": b"new", "b.html": b"mine"}
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (None, "no .toml file"),
+        ('format = 1\nunits = "nbody"\nstepp = 1', r"week1\.toml.*did you mean 'step'"),
+        (built_in("figure-eight") + "[[dust]]\ncount = 200001\ninner = 3.0\nouter = 4.0", r"week1\.toml.*the page"),
+    ],
+    ids=["empty", "misspelt", "too large"],
+)
+def test_a_bad_setup_stops_the_build(tmp_path, text, reason):
+    if text:
+        (tmp_path / "week1.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(BadInput, match=reason):
+        build_site(tmp_path / "site", setups=tmp_path)
+    assert not (tmp_path / "site").exists()

@@ -6,28 +6,41 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...engine import backends
+from . import release, single_file
 from .archives import Files, compress, make_zip, read_folder
-from .output import write_site
+from .output import write_single_file, write_site
 from .runtime import runtime_files
+from .setups import read_setups
 
 
-def build_site(folder: Path, report: Callable[[str], None] = print) -> None:
-    write_site(folder, site_files(report))
+def build_site(folder: Path, report: Callable[[str], None] = print, setups: Path | None = None) -> None:
+    write_site(folder, site_files(report, setups))
 
 
-def site_files(report: Callable[[str], None]) -> Files:
+def build_single_file(path: Path, report: Callable[[str], None] = print, setups: Path | None = None) -> None:
+    write_single_file(path, single_file.single_file(_contents(report, setups)))
+
+
+def site_files(report: Callable[[str], None], setups: Path | None = None) -> Files:
+    contents = _contents(report, setups)
+    hosted = {name: data for name, data in contents.items() if name != single_file.UNPACKER}
+    return {single_file.NAME: single_file.single_file(contents), **release.stamped(hosted)}
+
+
+def _contents(report: Callable[[str], None], setups: Path | None) -> Files:
     web = _package("web")
+    lecture = {"perihel/web/setups.json": json.dumps(read_setups(setups) if setups else []).encode()}
     files = {
-        "index.html": (web / "index.html").read_bytes(),
+        "index.html": (web / "index.html").read_text(encoding="utf-8").encode(),
         **read_folder(web / "assets", "assets"),
         **read_folder(Path(__file__).with_name("licences"), "licences"),
         "licences/perihel.txt": (web / "LICENSE").read_bytes(),
+        "licences/data.txt": (web / "scenarios/data/README.md").read_bytes(),
         **runtime_files(web, report),
-        "runtime/perihel.bin": compress(make_zip(_python(web))),
+        "runtime/perihel.bin": compress(make_zip(_python(web) | lecture)),
         "runtime/kernels.wasm": _kernels(report),
     }
-    sizes = {name: len(data) for name, data in files.items() if name.startswith("runtime/")}
-    return files | {"runtime/sizes.json": json.dumps(sizes, indent=1).encode()}  # for the progress bar
+    return release.with_sizes(files)
 
 
 def _package(name: str) -> Path:

@@ -4,10 +4,12 @@ import hashlib
 import json
 from pathlib import Path
 
+from ...engine.scenario.library import replacing
 from .archives import Files
 from .errors import BuildError
 
 RECORD = ".perihel-files.json"  # what the last build wrote here, with digests
+SINGLE_FILE_MARK = b'data-file="bundle://site/runtime/perihel.bin"'
 
 
 def write_site(folder: Path, files: Files) -> None:
@@ -26,6 +28,17 @@ def write_site(folder: Path, files: Files) -> None:
             (folder / name).write_bytes(data)
     except OSError as error:
         raise BuildError(f"Cannot write the site to {folder}: {error.strerror}.") from error
+
+
+def write_single_file(path: Path, page: bytes) -> None:
+    try:
+        if path.exists() and SINGLE_FILE_MARK not in path.read_bytes():
+            raise BuildError(f"Perihel did not write {path}, and will not replace it. Choose another name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BuildError(f"Cannot write {path}: {error.strerror}.") from error
+    with replacing(path) as draft:
+        draft.write_bytes(page)
 
 
 def _read_record(folder: Path) -> dict[str, str]:

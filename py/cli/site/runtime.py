@@ -16,6 +16,7 @@ from .archives import Files, compress, make_zip, read_zip
 from .errors import BuildError
 
 PINS = ("package.json", "package-lock.json")
+RECIPE = ("archives.py", "bytecode.py", "runtime.py", "tools.py")
 FONTS = ("inter-latin-wght-normal.woff2", "inter-greek-wght-normal.woff2")
 UNUSED_NUMPY = re.compile(
     r"/tests/|_tests\.cpython|/conftest\.py|\.(pyi|pxd|h|c|a|pc)$|\.dist-info/"
@@ -24,7 +25,7 @@ UNUSED_NUMPY = re.compile(
 
 
 def runtime_files(web: Path, report: Callable[[str], None]) -> Files:
-    recipe = [*(web / name for name in PINS), *sorted(Path(__file__).parent.glob("*.py"))]
+    recipe = [*(web / name for name in PINS), *(Path(__file__).with_name(name) for name in RECIPE)]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
     cache = platformdirs.user_cache_path("perihel") / "runtime" / f"{digest[:16]}.zip"
     with contextlib.suppress(OSError, zipfile.BadZipFile):  # absent or damaged: make it again

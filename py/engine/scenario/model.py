@@ -16,7 +16,8 @@ from ..table import Table
 from ..units import Units
 from ..vectors import weighted_mean
 
-MOST_BODIES, MOST_GRAINS = (2_000, 200_000) if IN_PAGE else (20_000, 2_000_000)
+PAGE_LIMITS = 2_000, 200_000
+MOST_BODIES, MOST_GRAINS = PAGE_LIMITS if IN_PAGE else (20_000, 2_000_000)
 KINDS = ("star", "planet", "black-hole")
 
 Vector = tuple[float, ...]
