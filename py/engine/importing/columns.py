@@ -18,7 +18,7 @@ DIMENSIONS = {
 OTHER_NAMES = {
     "name": "body object",
     "around": "parent primary",
-    "notes": "note comment comments description",
+    "notes": "note remark remarks comment comments description",
     "mass": "m",
     "a": "semimajoraxis",
     "e": "ecc eccentricity",

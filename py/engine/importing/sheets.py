@@ -52,7 +52,8 @@ def _rows_below(header: Row, delimiter: str, text: str, place: str) -> Iterator[
     try:
         for written in _reader(lines, delimiter):
             cells = [cell.strip() for cell in written]
-            if any(cells) and cells != header.cells:  # joined files repeat the header
+            # Joined files repeat the header, and Markdown puts a fence round a table.
+            if any(cells) and cells != header.cells and cells != ["```"]:
                 yield Row(number, cells)
             number += 1 + sum(cell.count("\n") for cell in written)
     except csv.Error:
@@ -83,7 +84,7 @@ def decimal_marks(cells: Iterable[str], delimiter: str) -> set[str]:
     clear = (cell for cell in cells if not has_two_readings(cell))
     last_marks = (re.search(r"([.,])\d*([eE][-+]?\d+)?$", cell) for cell in clear)
     seen = {mark[1] for mark in last_marks if mark and mark.string.count(mark[1]) == 1}
-    return seen or ({".", ","} if delimiter == ";" else {"."})
+    return seen or {"," if delimiter == ";" else "."}
 
 
 def unguarded(cell: str) -> str:

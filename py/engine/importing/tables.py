@@ -101,6 +101,8 @@ class BodyTable:
             for k, column in self.columns.items()
             if row.cell(k)
         }
+        if row is self.rows[-1] and given.get("name", "").casefold() in ("total", "totals", "sum"):
+            self._refuse(row, None, "this looks like a row of totals; delete it, or give the body another name")
         orbit = {key: given[key] for key in ORBIT_KEYS if key in given}
         has_vectors = any(key in given for key in POSITION + VELOCITY)
         if orbit and has_vectors:
@@ -129,7 +131,9 @@ class BodyTable:
             self._refuse(row, k, f"{cell[:40]!r} is not a number")
         if has_two_readings(cell) and cell[-4] not in self.marks:
             whole = cell[:-4] + cell[-3:]
-            self._refuse(row, k, f"'{cell}' could mean {whole} or a decimal; write {whole} or {cell}0")
+            self._refuse(
+                row, k, f"'{cell}' could mean {whole} or a decimal; write {whole}, or end the decimal with a 0"
+            )
         return value
 
     def _refuse(self, row: Row, k: int | None, cause: str) -> NoReturn:
