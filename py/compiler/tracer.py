@@ -103,6 +103,15 @@ class Tracer:
 
         return sums.joint(self, [shape], evaluate, [mask, value])[0]
 
+    def place(self, number: Any) -> Index:
+        return Index(self.emit.code.fptosi(self._scalar(number), self.emit.integer))
+
+    def listed_sum(self, out: View, shares: Callable[[Any, Any], Any], pairs: View, count: Any) -> None:
+        for k in self.loop(count):
+            both = [np.s_[..., self.place(pairs[row, k])] for row in range(2)]
+            for body, part in zip(both, shares(*both), strict=True):
+                out[body] += part
+
     def loop(self, count: Any, until: Callable[[], Any] | None = None) -> Iterator[Index]:
         emit = self.emit
         stop = count if isinstance(count, int | Index) else emit.truncate(self._scalar(count))

@@ -9,9 +9,9 @@ from .backends import run
 from .dust import STEPS_PER_RADIAN, move_dust
 from .errors import BadInput
 from .halts import refuse_halted
-from .integrators import INTEGRATORS
 from .laws import apply_laws, why_no_radiation, why_no_relativity
 from .mergers import merge_touching
+from .methods import adopt, set_method
 from .portable import rounded
 from .scenario.model import Scenario, columns
 from .settings import Method, Settings
@@ -26,31 +26,30 @@ FRAMES_PER_RADIAN = 20  # of the fastest motion, where a file gives no pace
 def starting_state(scenario: Scenario, backend: str) -> State:
     state, settings = as_written(scenario), scenario.settings
     state.softening2 = settings.softening * settings.softening
-    _set_method(state, Method("verlet", "fixed", LARGEST, 1.0, flybys=False))
+    set_method(state, Method("verlet", "fixed", LARGEST, 1.0, flybys=False))
     state.pace = settings.pace or scenario.units.pace
     state = merge_touching(state, backend)
     _find_time_scales(state, backend, scenario, settings)
     ledger.restart(state, backend)
     if not settings.dust:
         state = without_dust(state)
-    configure(state, settings, backend)
+    configure(state, settings, backend, resuming=scenario.run is not None)
     ledger.restart(state, backend)
     state.force_evaluations = 1.0
     return state
 
 
-def configure(state: State, settings: Settings, backend: str) -> None:
+def configure(state: State, settings: Settings, backend: str, resuming: bool = False) -> None:
     """Put new settings in force from the state's time on. The energy error so far stays in the ledger."""
     with ledger.carried_over(state, backend):
         state.softening2 = settings.softening * settings.softening
         state.relativity_wanted, state.radiation_wanted = settings.relativity, settings.radiation
         state.peters_drag = settings.radiation_model == "peters"
         apply_laws(state)
-    _set_method(state, settings.method())
     state.pace = state.dust_longest_step = settings.pace or state.pace
     state.longest_step = 0.0
     state.position_carry = state.velocity_carry = 0.0  # so that the vectors alone say how the run goes on
-    run(backend, prepare, state)
+    adopt(state, settings, backend, resuming)
     refuse_halted(state)
     run(backend, move_dust, state)
 
@@ -102,14 +101,3 @@ def _find_time_scales(state: State, backend: str, scenario: Scenario, settings: 
         state.pace = rounded(shortest / FRAMES_PER_RADIAN)
     at_pericentre = min([dust_time, *(cloud.time_scale for cloud in scenario.clouds)])
     state.step_for_dust = rounded(min(at_pericentre / STEPS_PER_RADIAN, LARGEST))
-
-
-def _set_method(state: State, method: Method) -> None:
-    splitting = INTEGRATORS[method.integrator]
-    state.stages = splitting.evaluations
-    for name in ("kicks", "leads", "drifts"):
-        lengths = getattr(splitting, name)
-        state.array(name)[: len(lengths)] = lengths
-    state.adaptive, state.symmetric = method.adapt != "fixed", method.adapt == "symmetric"
-    state.step = method.step if math.isfinite(method.step) else state.step_for_dust
-    state.eta, state.flybys = method.eta, method.flybys

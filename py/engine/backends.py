@@ -13,7 +13,7 @@ from .kernel import Record, Switch
 from .kernel.record import CAPACITIES
 from .kernel.variant import Variant
 from .state import Leg, State
-from .stepping import advance, prepare
+from .stepping import OWN_LOOPS, advance, advance_wisdom_holman, prepare
 
 Kernel = Callable[..., None]
 Fixed = tuple[tuple[str, int], ...]
@@ -28,6 +28,7 @@ KERNELS: dict[Kernel, tuple[type[Record], ...]] = {
     find_potential: (State,),
     count_contacts: (State,),
 }
+MAIN_LOOPS: list[Kernel] = [advance, *OWN_LOOPS.values()]
 SWITCHES = [name for name, slot in State.SLOTS.items() if isinstance(slot, Switch)]
 THREE_BODIES: Fixed = (("bodies", 3), ("massive", 3))  # so few that the loops' own cost is a sixth of a step
 
@@ -39,25 +40,27 @@ def run(backend: str, kernel: Kernel, state: State, *others: Record) -> None:
         return
     if any((other.capacity, other.sizes["dim"]) != (state.capacity, state.dim) for other in others):
         raise ValueError("these records were not made for each other")
-    fixed = _main_loop_for(state) if kernel is advance else ()
+    fixed = _main_loop_for(kernel, state) if kernel in MAIN_LOOPS else ()
     _compiled(kernel, state.dim, state.capacity, fixed)(state.address, *[other.address for other in others])
 
 
 def page_variants() -> list[Variant]:
     """The kernels that are compiled when the site is built."""
     general = [_variant(kernel, dim, capacity) for kernel in KERNELS for dim in (2, 3) for capacity in CAPACITIES[:2]]
-    return general + [_variant(advance, dim, CAPACITIES[0], THREE_BODIES) for dim in (2, 3)]
+    special = [_variant(kernel, dim, CAPACITIES[0]) for kernel in OWN_LOOPS.values() for dim in (2, 3)]
+    many_planets = [_variant(advance_wisdom_holman, dim, CAPACITIES[1]) for dim in (2, 3)]
+    return general + special + many_planets + [_variant(advance, dim, CAPACITIES[0], THREE_BODIES) for dim in (2, 3)]
 
 
-def _main_loop_for(state: State) -> Fixed:
+def _main_loop_for(kernel: Kernel, state: State) -> Fixed:
     """Only a machine with a compiler can afford one main loop for each setting of the switches."""
     if IN_PAGE:
-        return THREE_BODIES if state.bodies == state.massive == 3 else ()
+        return THREE_BODIES if kernel is advance and state.bodies == state.massive == 3 else ()
     return tuple((name, int(state.array(name))) for name in SWITCHES)
 
 
 def _variant(kernel: Kernel, dim: int, capacity: int, fixed: Fixed = ()) -> Variant:
-    return Variant(kernel, KERNELS[kernel], (("dim", dim), ("capacity", capacity), *fixed))
+    return Variant(kernel, KERNELS.get(kernel, (State, Leg)), (("dim", dim), ("capacity", capacity), *fixed))
 
 
 @functools.cache

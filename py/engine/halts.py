@@ -4,7 +4,9 @@ import numpy as np
 
 from .errors import BadInput
 from .forces.gravity import fine_separation
+from .integrators import INTEGRATORS
 from .mergers import touching_groups
+from .methods import why_unsuited
 from .state import Halt, State
 from .vectors import dot
 
@@ -25,6 +27,9 @@ REFUSALS = {
 
 def explain(state: State, backend: str) -> str:
     halt = Halt(int(state.halt))
+    if halt == Halt.UNSUITED:
+        cause = f"{INTEGRATORS[state.method.integrator].title} cannot go on, as {why_unsuited(state)}"
+        return f"The run stopped at t = {float(state.time):.10g}: {cause}. Choose another integrator."
     with np.errstate(all="ignore"):
         pair = touching_groups(state, backend)[0][:2] if halt == Halt.CONTACT else _culprits(state, halt)
     cause = CAUSES[halt].format(*(state.name(body) for body in pair))

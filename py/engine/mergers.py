@@ -12,9 +12,9 @@ from .contact import count_contacts, gap
 from .dust import move_dust
 from .events import Event
 from .laws import apply_laws
+from .methods import start_steps
 from .portable import cube_root
 from .state import State, rearranged
-from .stepping import prepare
 from .vectors import dot, weighted_mean
 
 Group = NDArray[np.intp]  # the heaviest first
@@ -39,7 +39,7 @@ def merge_touching(state: State, backend: str) -> State:
         apply_laws(state, after_merger=True)
         ledger.restart(state, backend)
         state.longest_step = 0.0
-        run(backend, prepare, state)
+        start_steps(state, backend)
         run(backend, move_dust, state)
     return state
 

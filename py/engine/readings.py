@@ -124,8 +124,8 @@ class Readings:
 
     @property
     def method(self) -> Method:
-        """The integrator and step control that the settings lead to."""
-        return self.settings.method()
+        """The integrator and step control in force."""
+        return self.state.method
 
     @property
     def backend(self) -> str:

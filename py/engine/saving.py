@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 from .assembly import LAWS
+from .integrators import INTEGRATORS
 from .scenario.blobs import read_blob, to_blob
 from .scenario.editing import with_dust_remade, with_references
 from .scenario.model import Body, Scenario
@@ -37,7 +38,7 @@ def snapshot(scenario: Scenario, state: State) -> Scenario:
     now = dataclasses.replace(
         scenario, bodies=tuple(bodies), time=float(state.time), events=state.events, waiting=waiting, run=None
     )
-    now = with_references(now, survivors)
+    now = with_references(_after_fall_back(now, state), survivors)
     if not state.grains:  # dust that is switched off has not been followed
         return now if now.time == scenario.time else with_dust_remade(now)
     edges = np.cumsum([len(cloud.shine) for cloud in now.clouds])[:-1]
@@ -48,15 +49,24 @@ def snapshot(scenario: Scenario, state: State) -> Scenario:
     return dataclasses.replace(now, clouds=tuple(clouds))
 
 
+def _after_fall_back(scenario: Scenario, state: State) -> Scenario:
+    if not state.fell_back:
+        return scenario
+    settings = dataclasses.replace(scenario.settings, tuning=(state.method,))
+    return dataclasses.replace(scenario, settings=settings if settings.step else settings.changed({"adapt": None}))
+
+
 def with_method_pinned(scenario: Scenario, state: State) -> Scenario:
     """What Perihel chose is written down, since its choices depend on the start and may improve between releases."""
     settings = scenario.settings
     tuning = settings.tuning
-    if not tuning:
+    if all(method.integrator != state.method.integrator for method in tuning):
         chosen = dataclasses.replace(settings, step=None, adapt=None, eta=None).method()
-        tuning = (dataclasses.replace(chosen, step=float(state.step_for_dust)),)
-    elif settings.integrator and all(method.integrator != settings.integrator for method in tuning):
-        tuning += (dataclasses.replace(settings, step=None, adapt=None, eta=None).method(),)
+        if INTEGRATORS[chosen.integrator].fixed_only:
+            chosen = state.method
+        tuning += (
+            chosen if math.isfinite(chosen.step) else dataclasses.replace(chosen, step=float(state.step_for_dust)),
+        )
     return dataclasses.replace(scenario, settings=dataclasses.replace(settings, tuning=tuning, pace=float(state.pace)))
 
 
@@ -67,7 +77,10 @@ def saved_content(scenario: Scenario, timeline: Timeline) -> Content:
     listed = present if present.bodies == head.bodies else timeline.landed(float(head.time))
     content = content_of(with_method_pinned(snapshot(scenario, listed), head), grains=True)
     if head.direction > 0 and not timeline.coarsened and (head.steps or present.time != head.time):
-        content["run"] = {"until": float(present.time), **{name: to_blob(head.array(name)) for name in RUN_SLOTS}}
+        content["run"] = {
+            "until": float(present.time),
+            **{name: to_blob(head.array(name)) for name in _run_slots(head)},
+        }
         content["run"]["checksum"] = checksum(content)
     return content
 
@@ -75,11 +88,16 @@ def saved_content(scenario: Scenario, timeline: Timeline) -> Content:
 def resumed(origin: State, run: Table) -> State:
     """The head of the saved run. `origin` is its bodies, started afresh."""
     head = origin.copy()
-    for name in RUN_SLOTS:
+    for name in _run_slots(head):
         if head.grains or not name.startswith("dust_"):
             head.array(name)[...] = read_blob(run, name, head.array(name).shape)
     late = run.number("until") - float(head.time)
     sound = np.isfinite(head.position + head.velocity).all() and float(head.halt) in list(Halt)
     if not (sound and (head.next_step > 0 or head.halt) and -4 * math.ulp(head.time) <= late <= 2 * head.next_step):
         run.refuse("these are not the numbers that Perihel saved; delete the table to start from the listed bodies")
+    INTEGRATORS[head.method.integrator].load(head)
     return head
+
+
+def _run_slots(state: State) -> list[str]:
+    return [*RUN_SLOTS, *INTEGRATORS[state.method.integrator].own_slots]

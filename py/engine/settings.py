@@ -21,7 +21,7 @@ RADIATION_ETA = 0.01
 class Method:
     integrator: str
     adapt: str
-    step: float  # with adaptation, the longest step; infinite if the bodies alone decide
+    step: float  # with adaptation, the longest step; infinite if the bodies decide
     eta: float
     flybys: bool
     stretch: float = 2.0  # smooth pacing may lengthen the step by this factor
@@ -56,20 +56,38 @@ class Settings:
         return dataclasses.replace(self, dust=other.dust, pacing=other.pacing) == other
 
     def method(self) -> Method:
-        usual = self.tuning[0].integrator if self.tuning else "yoshida4" if self.radiation else "blanes-moan6"
-        suited = self._suited(self.integrator or usual)
+        adapts = self.adapt not in (None, "fixed")
+        tuned = [tuned.integrator for tuned in self.tuning if not (adapts and INTEGRATORS[tuned.integrator].fixed_only)]
+        suited = self._suited(
+            self.integrator or (tuned[0] if tuned else "yoshida4" if self.radiation else "blanes-moan6")
+        )
+        integrator = INTEGRATORS[suited.integrator]
         adapt = self.adapt or ("fixed" if self.step else suited.adapt)
         step = self.step or suited.step
-        if adapt == "fixed" and math.isinf(step):
+        if integrator.fixed_only and adapt != "fixed":
+            raise BadInput(f"{integrator.title} needs a fixed step")
+        if adapt == "fixed" and math.isinf(step) and not integrator.fixed_only:
             raise BadInput("a fixed step needs a length: give 'step'")
         return dataclasses.replace(suited, adapt=adapt, step=step, eta=self.eta or suited.eta)
 
+    def fallback(self) -> Method | None:
+        """The general method that takes over from one that Perihel chose. Its steps are no longer than that one's."""
+        method = self.method()
+        if self.integrator or INTEGRATORS[method.integrator].general:
+            return None
+        general = dataclasses.replace(self, tuning=(), adapt=self.adapt if self.step else None).method()
+        return dataclasses.replace(general, step=method.step)
+
     def _suited(self, name: str) -> Method:
-        eta = INTEGRATORS[name].safe_eta
-        if not self.tuning:
+        integrator, eta = INTEGRATORS[name], INTEGRATORS[name].safe_eta
+        if own := [method for method in self.tuning if method.integrator == name]:
+            return own[0]
+        if integrator.fixed_only:
+            return Method(name, "fixed", math.inf, eta, flybys=False)
+        nearest = next((method for method in self.tuning if INTEGRATORS[method.integrator].general), None)
+        if nearest is None or not integrator.general:
             usual_with_radiation = self.radiation and self.integrator is None
             return Method(name, "symmetric", math.inf, RADIATION_ETA if usual_with_radiation else eta, flybys=True)
-        nearest = next((method for method in self.tuning if method.integrator == name), self.tuning[0])
         ratio = eta / INTEGRATORS[nearest.integrator].safe_eta
         return dataclasses.replace(nearest, integrator=name, step=nearest.step * ratio, eta=nearest.eta * ratio)
 

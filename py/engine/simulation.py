@@ -13,7 +13,9 @@ from . import assembly, saving
 from .analysis.moons import find_hosts
 from .backends import BACKENDS
 from .errors import BadInput
+from .events import Event
 from .importing import read_any
+from .integrators import INTEGRATORS
 from .readings import Readings
 from .scenario import editing
 from .scenario.library import source_text, write_whole
@@ -181,6 +183,12 @@ class Simulation(Readings):
         settings = dataclasses.replace(scenario.settings, tuning=())
         if settings.step is None:  # these went with the tuning
             settings = dataclasses.replace(settings, adapt=None)
+        before, after = (INTEGRATORS[each.method().integrator] for each in (scenario.settings, settings))
+        if not before.general and before is not after:
+            text = f"{after.title} takes over from {before.title}: the setup was edited."
+            scenario = dataclasses.replace(
+                scenario, events=(*scenario.events, Event(scenario.time, "method", text, {}))
+            )
         self._scenario = dataclasses.replace(scenario, settings=settings, waiting=tuple(assembly.LAWS))
         self._started = None
 

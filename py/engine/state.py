@@ -1,15 +1,23 @@
 """Everything that a run needs in order to go on with the same bits."""
 
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .events import Event
 from .kernel import Field, Record, Size, Switch
+from .kernel.record import CAPACITIES
+
+if TYPE_CHECKING:
+    from .settings import Method
 
 MOST_KICKS = 16
+MOST_FAMILY_PAIRS = 256
+MOST_FOR_SPECIAL = CAPACITIES[0]  # bodies, for the methods that suit only small systems
 FEW_BODIES = 16
+NOT_NUMBERS = ("names", "events", "method", "fallback", "fell_back")
 
 
 class Halt(IntEnum):
@@ -20,6 +28,7 @@ class Halt(IntEnum):
     COLLISION_OF_POINTS = 2
     FASTER_THAN_LIGHT = 3
     NOT_FINITE = 4
+    UNSUITED = 5  # the method's assumptions are about to break
 
 
 class State(Record):
@@ -27,6 +36,9 @@ class State(Record):
 
     names: tuple[str, ...] = ()  # by `body_id`
     events: tuple[Event, ...] = ()
+    method: "Method"  # the one in force
+    fallback: "Method | None" = None  # takes over where that is not valid
+    fell_back: bool = False
 
     dim = Size(short=True)
     bodies = Size(padded=True)
@@ -59,6 +71,8 @@ class State(Record):
     kicks = Field(MOST_KICKS)
     leads = Field(MOST_KICKS)
     drifts = Field(MOST_KICKS)
+    return_drifts = Field(MOST_KICKS)
+    planned_step = Field()  # the signed step that a method's own variables were worked out for; 0 if they were not
 
     # Step control
     adaptive = Switch()
@@ -109,6 +123,37 @@ class State(Record):
     trial_velocity = Field(dim, bodies)
     extra_acceleration = Field(dim, bodies)
 
+    # Log-H
+    fictitious_step = Field()
+    binding_energy = Field()
+    trial_part = Field()
+    bracket = Field(2)
+
+    # Wisdom-Holman
+    outwards = Field(bodies)  # the places of the bodies, from the centre outwards
+    inner_gm = Field(bodies)  # of a body and all inside it
+    inverse_inner_gm = Field(bodies)  # in the order of `outwards`
+    hill_factor = Field(bodies)
+    jacobi_position = Field(dim, bodies)
+    jacobi_velocity = Field(dim, bodies)
+    running_sum = Field(dim)
+    conic = Field(8, bodies)
+    extremes = Field(4, bodies)
+
+    # Multi-rate
+    substeps = Field()
+    family = Field(bodies)  # the place of the body's planet
+    family_pair_count = Field()
+    family_pairs = Field(2, MOST_FAMILY_PAIRS)
+    fast_acceleration = Field(dim, bodies)
+
+    # A second copy of what moves
+    kept_position = Field(dim, bodies)
+    kept_velocity = Field(dim, bodies)
+    kept_acceleration = Field(dim, bodies)
+    kept_position_carry = Field(dim, bodies)
+    kept_velocity_carry = Field(dim, bodies)
+
     position_at_dust_step = Field(dim, bodies)
     dust_position = Field(dim, grains)  # NaN once absorbed, so that every grain keeps its place
     dust_velocity = Field(dim, grains)
@@ -124,8 +169,8 @@ def rearranged(state: State, kept: NDArray[np.intp], keep_dust: bool = True) -> 
     order = kept[np.lexsort((state.body_id[kept], -state.mass[kept]))]
     grains = state.grains if keep_dust else 0
     new = State(dim=state.dim, bodies=len(order), massive=int(np.count_nonzero(state.mass[order])), grains=grains)
-    new.names, new.events = state.names, state.events
-    chosen: dict[str, NDArray[np.intp] | slice] = {"bodies": order, "grains": slice(grains)}
+    vars(new).update({name: value for name, value in vars(state).items() if name in NOT_NUMBERS})
+    chosen: dict[str, NDArray[np.intp] | slice] = {"bodies": order, "grains": slice(grains), "dim": slice(None)}
     for name, slot in State.SLOTS.items():
         last_axis = slot.axes[-1].name if slot.axes and isinstance(slot.axes[-1], Size) else ""
         new.array(name)[...] = state.array(name)[..., chosen[last_axis]] if last_axis else state.array(name)

@@ -51,6 +51,13 @@ def survey(state: State) -> Survey:
     return Survey(q2, q2_rate, *(np.maximum(value, 0.0) for value in largest))
 
 
+def squared_rate(state: State, i: Pick, j: Pick) -> Array:
+    """The larger of 1/τ² and v²/d²."""
+    r, v = fine_separation(state, i, j), state.velocity[j] - state.velocity[i]
+    distance2 = dot(r, r) + state.softening2
+    return np.maximum(pair_gm(state, i, j) / np.sqrt(distance2), dot(v, v)) / distance2
+
+
 def plan_step(state: State) -> None:
     """Set `next_step`, or `halt`. A fixed step looks at the pairs only as often as they could have changed."""
     for _ in when(state.adaptive | ~(state.calm_time > state.step)):

@@ -17,8 +17,9 @@ from .errors import RunStopped
 from .halts import explain
 from .kernel import Array
 from .mergers import merge_touching
+from .methods import fall_back_if_needed, start_steps
 from .state import Halt, Leg, State
-from .stepping import advance, can_step, prepare, time_left
+from .stepping import can_step, main_loop, time_left
 
 # Takes the state, and the times (rows), positions and velocities (rows, dim, bodies) that led up to it.
 Watcher = Callable[[State, Array, Array, Array], None]
@@ -119,8 +120,9 @@ class Timeline:
         self.head = self.checkpoints.latest_before(time, direction) or first.copy()
         if self.head.direction != direction:
             self.head.direction = direction
-            run(self.backend, prepare, self.head)
+            start_steps(self.head, self.backend)
             self.head.force_evaluations -= 1  # the origin had counted it
+            fall_back_if_needed(self.head, self.backend)
 
     def _set_stretch(self, stretch: float) -> None:
         if stretch != self._stretch:
@@ -129,7 +131,11 @@ class Timeline:
                 self._exact_step = float(self.head.step)
             self.coarsened, self._stretch = True, stretch
             self.head.step = self._exact_step * stretch
-            run(self.backend, prepare, self.head)
+            start_steps(self.head, self.backend)
+            if self.head.halt == Halt.UNSUITED:  # the method does not allow so long a step
+                self.head.step = self._exact_step
+                start_steps(self.head, self.backend)
+                fall_back_if_needed(self.head, self.backend)
 
     def _orders(self, goal: float, rows: int = 1) -> Leg:
         if self._leg.bodies != self.head.bodies or self._leg.rows < rows:
@@ -148,7 +154,7 @@ class Timeline:
         leg, steps_before = self._orders(goal, rows), float(head.steps)
         expected = min(budget, float(time_left(head, goal) / head.next_step) + 1) if watcher else budget
         leg.waypoints_wanted, leg.steps_per_waypoint = min(rows, budget), math.ceil(expected / rows)
-        run(self.backend, advance, head, leg)
+        run(self.backend, main_loop(head), head, leg)
         took = perf_counter() - started
         self.steps_per_second = (float(head.steps) - steps_before) / (took + CLOCK_TICK)
         if not _is_good(head):
@@ -157,11 +163,15 @@ class Timeline:
         if watcher:
             count = int(leg.waypoints)
             watcher(head, leg.time[:count], leg.position[:count], leg.velocity[:count])
-        self.head = self._after_contact(head)
+        self._go_on_after(head)
         self._unsaved_work += took
         if self._unsaved_work >= stretch_of_work and not self.coarsened:
             self.checkpoints.add(self.head)
             self._unsaved_work = 0.0
+
+    def _go_on_after(self, head: State) -> None:
+        self.head = self._after_contact(head)
+        fall_back_if_needed(self.head, self.backend)
 
     def _after_contact(self, state: State) -> State:
         return merge_touching(state, self.backend) if state.halt == Halt.CONTACT and state.direction > 0 else state
@@ -176,9 +186,9 @@ class Timeline:
             if not can_step(trial, leg):
                 return  # only the coarsened run went wrong
             leg.waypoints_wanted, leg.steps_per_waypoint = 1, steps
-            run(self.backend, advance, trial, leg)
+            run(self.backend, main_loop(trial), trial, leg)
             if _is_good(trial):
-                self.head = self._after_contact(trial)
+                self._go_on_after(trial)
             else:
                 steps, fault = float(trial.steps - self.head.steps) // 2, _fault(trial)
         self.head.halt = fault
@@ -190,7 +200,7 @@ class Timeline:
             state.resolution *= left / state.next_step
             state.next_step = left
             leg.waypoints_wanted = leg.steps_per_waypoint = 1
-            run(self.backend, advance, state, leg)
+            run(self.backend, main_loop(state), state, leg)
             state = self._after_contact(state)
         if state.dust_lag:
             run(self.backend, move_dust, state)

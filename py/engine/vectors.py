@@ -19,6 +19,14 @@ def add_compensated(total: Array, carry: Array, change: Array) -> None:
     store((carry, owed - (rounded - total)), (total, rounded))
 
 
+def conic_extremes(gm: Array, r: Array, v: Array) -> tuple[Array, Array, Array]:
+    """The least distance, the greatest distance and the greatest speed on the conics through r and v."""
+    distance2, speed2 = dot(r, r), dot(v, v)
+    p = np.maximum(distance2 * speed2 - dot(r, v) ** 2, 0.0) / gm
+    e = np.sqrt(np.maximum(1 - p * (2 / np.sqrt(distance2) - speed2 / gm), 0.0))
+    return p / (1 + e), np.where(e < 1, p / (1 - e), np.inf), (1 + e) * np.sqrt(gm / p)
+
+
 def in_space(vectors: Array) -> Array:
     """A copy with three components, whether `vectors` has two or three."""
     padded = np.zeros((3, *vectors.shape[1:]))

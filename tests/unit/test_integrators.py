@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 import pytest
+import rebound
 
 from perihel.engine import INTEGRATORS, RunStopped
 from perihel.engine.analysis.validation.setups import pair, world
+from perihel.engine.integrators import GENERAL
 from perihel.engine.settings import STEP_RULES
 
-every_integrator = pytest.mark.parametrize("name", INTEGRATORS)
+every_integrator = pytest.mark.parametrize("name", GENERAL)  # the others have their own file
 
 
 def point(mass, position, velocity=(0, 0), **keys):
@@ -23,14 +25,32 @@ def miss_of_kepler(simulation, gm, e, anomaly):
     return np.linalg.norm(simulation.positions[1] - simulation.positions[0] - exact)
 
 
-@every_integrator
+def miss_among_planets(name, end, steps):
+    """These two methods solve a pair all but exactly. IAS15 is the reference for heavy planets, one with a moon."""
+    orbits = [(0.005, {"a": 1, "e": 0.1}), (0.005, {"a": 2.2, "true_anomaly": 20})]
+    orbits += [(1e-5, {"a": 0.02, "around": "Body 2"})] * (name == "multi-rate")
+    bodies = [point(1, (0, 0)), *({"mass": mass, "orbit": {"around": "Body 1", **keys}} for mass, keys in orbits)]
+    simulation, peer = world(bodies, integrator=name, step=abs(end) / steps), rebound.Simulation()
+    for mass, (x, y, _), (vx, vy, _) in zip(
+        simulation.masses, simulation.positions, simulation.velocities, strict=True
+    ):
+        peer.add(m=mass, x=x, y=y, vx=vx, vy=vy)
+    simulation.advance_to(end)
+    peer.dt = math.copysign(1e-3, end)
+    peer.integrate(end)
+    return np.linalg.norm(simulation.positions[2] - peer.particles[2].xyz)
+
+
+@pytest.mark.parametrize("name", INTEGRATORS)
 @pytest.mark.parametrize("anomaly", [2.0, -2.0])
 def test_order(name, anomaly):
     order = INTEGRATORS[name].order
-    steps = 16 if order > 4 else 128
+    steps = {"log-h": 8, "optimised8": 12, "yoshida8": 48}.get(name, 16 if order > 4 else 128)
     span = abs(anomaly - 0.5 * math.sin(anomaly)) / math.sqrt(1.5)
     coarse, fine = (
-        miss_of_kepler(pair((1, 0.5), 0.5, integrator=name, step=span / n), 1.5, 0.5, anomaly)
+        miss_among_planets(name, anomaly, n)
+        if INTEGRATORS[name].fixed_only
+        else miss_of_kepler(pair((1, 0.5), 0.5, integrator=name, step=span / n), 1.5, 0.5, anomaly)
         for n in (steps, 2 * steps)
     )
     assert math.log2(coarse / fine) == pytest.approx(order, abs=0.3)
@@ -44,7 +64,7 @@ def test_a_given_step_is_used_as_given(name):
     assert simulation.force_evaluations == 1 + 1000 * INTEGRATORS[name].evaluations
 
 
-@every_integrator
+@pytest.mark.parametrize("name", [*GENERAL, "log-h", "wisdom-holman"])
 def test_an_integrator_without_a_step_gets_a_safe_one(name):
     assert miss_of_kepler(pair((1, 0.5), 0.5, integrator=name), 1.5, 0.5, 21 * math.pi) < 1e-6
 

@@ -5,9 +5,10 @@ import math
 import numpy as np
 import pytest
 
-from perihel.engine import INTEGRATORS, BadInput, RunStopped, load
+from perihel.engine import BadInput, RunStopped, load
 from perihel.engine.analysis.validation.setups import pair, world
 from perihel.engine.backends import BACKENDS
+from perihel.engine.integrators import GENERAL
 
 every_backend = pytest.mark.parametrize("backend", BACKENDS)
 LIGHT = 1e-20  # a mass that bends no path
@@ -80,9 +81,7 @@ def test_a_black_hole_grows_with_its_mass(other):
     assert simulation.radii == pytest.approx([15 * 0.00295325], rel=1e-6)
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"adapt": "dynamical"}, *({"integrator": n, "step": 0.3} for n in INTEGRATORS)]
-)
+@pytest.mark.parametrize("settings", [{}, {"adapt": "dynamical"}, *({"integrator": n, "step": 0.3} for n in GENERAL)])
 @pytest.mark.parametrize("speed", [1, 1e3, 1e6])
 @pytest.mark.parametrize("offset, left", [(0, 1), (1.98e-3, 1), (2.02e-3, 2)])
 def test_fast_bodies_do_not_tunnel(settings, speed, offset, left):

@@ -30,17 +30,31 @@ def pair_gm(state: State, i: Pick, j: Pick) -> Array:
     return state.gm[j] * state.mobile[i] + state.gm[i] * state.mobile[j]
 
 
-def accelerate(state: State) -> None:
-    def pulls(r: Array, i: Pick, j: Pick) -> tuple[Array, Array]:
-        _, inverse_cube = softened_distance(state, r)
-        return state.gm[j] * inverse_cube * r, -(state.gm[i] * inverse_cube * r)
+def pulls(state: State, r: Array, i: Pick, j: Pick) -> tuple[Array, Array]:
+    _, inverse_cube = softened_distance(state, r)
+    return state.gm[j] * inverse_cube * r, -(state.gm[i] * inverse_cube * r)
 
+
+def accelerate(state: State) -> None:
     # The carries cost a third more. Among many bodies, they count only once an encounter has shortened the step.
     fine = state.adaptive & ((state.crowded == 0) | (state.next_step < ENCOUNTER * state.longest_step))
     for _ in when(~fine):
-        mutual_sum(state.acceleration, lambda i, j: pulls(separation(state, i, j), i, j), state.massive)
+        accelerate_plainly(state)
     for _ in when(fine):
-        mutual_sum(state.acceleration, lambda i, j: pulls(fine_separation(state, i, j), i, j), state.massive)
+        accelerate_finely(state)
+
+
+def accelerate_plainly(state: State) -> None:
+    mutual_sum(state.acceleration, lambda i, j: pulls(state, separation(state, i, j), i, j), state.massive)
+    _hold_pinned(state)
+
+
+def accelerate_finely(state: State) -> None:
+    mutual_sum(state.acceleration, lambda i, j: pulls(state, fine_separation(state, i, j), i, j), state.massive)
+    _hold_pinned(state)
+
+
+def _hold_pinned(state: State) -> None:
     for _ in when(state.has_pins):
         state.acceleration *= state.mobile
 

@@ -11,15 +11,13 @@ from ..forces import accelerate_extra, prepare_extra
 from ..kernel import Array, loop, when
 from ..state import State
 from ..vectors import add_compensated
+from .integrator import Integrator
 
 
 @dataclass(frozen=True)
-class Splitting:
+class Splitting(Integrator):
     """Kick, drift, kick, ..., drift, kick, with lengths in units of the step."""
 
-    title: str
-    order: int
-    safe_eta: float  # the fraction of the shortest dynamical time that it steps by when Perihel chooses
     kicks: Sequence[float]
     drifts: Sequence[float]
     leads: Sequence[float]  # how far into each kick the forces that depend on velocity are evaluated
@@ -28,6 +26,12 @@ class Splitting:
     def evaluations(self) -> int:
         """Per step: the last kick hands its force to the first kick of the next."""
         return len(self.drifts)
+
+    def load(self, state: State) -> None:
+        state.stages = self.evaluations
+        for name in ("kicks", "leads", "drifts"):
+            lengths = getattr(self, name)
+            state.array(name)[: len(lengths)] = lengths
 
 
 def compose(title: str, order: int, safe_eta: float, outer_weights: Sequence[float]) -> Splitting:

@@ -1,6 +1,6 @@
 """What a kernel needs beyond numpy. A kernel is a function of records that can be called as it is, or compiled."""
 
-from .ops import Pick, loop, mutual_sum, only_where, over_pairs, over_sources, store, when
+from .ops import Pick, listed_sum, loop, mutual_sum, only_where, over_pairs, over_sources, place, store, when
 from .record import Array, Field, Record, Size, Switch
 
 __all__ = [
@@ -10,11 +10,13 @@ __all__ = [
     "Record",
     "Size",
     "Switch",
+    "listed_sum",
     "loop",
     "mutual_sum",
     "only_where",
     "over_pairs",
     "over_sources",
+    "place",
     "store",
     "when",
 ]

@@ -52,6 +52,12 @@ def when(condition: Any) -> Iterator[None]:
 
 
 @traceable
+def place(number: Any) -> int:
+    """An index that is kept in a field. Compiled code does not check that it lies inside the array."""
+    return int(number)
+
+
+@traceable
 def store(*writes: tuple[Array, ArrayLike]) -> None:
     """Write each (target, value) at the same moment, so that all values see the old targets."""
     for target, value in [(target, np.array(value)) for target, value in writes]:
@@ -72,6 +78,14 @@ def mutual_sum(out: Array, shares: Terms, leaders: int) -> None:
         of_i, of_j = shares(np.s_[..., rows, None], np.s_[..., None, columns])
         out[..., rows] += np.where(counted, of_i, 0.0).sum(axis=-1)
         out[..., columns] += np.where(counted, of_j, 0.0).sum(axis=-2)
+
+
+@traceable
+def listed_sum(out: Array, shares: Terms, pairs: Array, count: Array) -> None:
+    """Add to `out` the parts of both bodies in the first `count` of the (2, n) `pairs`, which are places."""
+    first, second = (np.s_[..., places] for places in pairs[:, : int(count)].astype(np.intp))
+    for bodies, part in zip((first, second), shares(first, second), strict=True):
+        np.add.at(out, bodies, part)
 
 
 @traceable

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import BadInput
 from ..events import Event
+from ..integrators import INTEGRATORS
 from ..settings import KEYS, SMALLEST, read_settings
 from ..table import Table
 from ..units import UNITS, Units
@@ -33,6 +34,7 @@ RUN_KEYS = [
     *("position", "velocity", "acceleration", "position_carry", "velocity_carry", "reference_energy", "energy_scale"),
     *("position_at_dust_step", "dust_lag", "dust_time_scale", "dust_position", "dust_velocity", "dust_acceleration"),
 ]
+OWN_KEYS = sorted({name for integrator in INTEGRATORS.values() for name in integrator.own_slots})
 ONLY_FOR_SHOW = ("title", "summary", "text", "view", "homework")
 
 
@@ -94,7 +96,7 @@ def _read_run(file: Table) -> Table | None:
     """Once someone has changed the file, its run no longer applies, and the listed bodies start afresh."""
     if "run" not in file:
         return None
-    run = file.table("run", RUN_KEYS)
+    run = file.table("run", RUN_KEYS + OWN_KEYS)
     return run if run.whole("checksum") == checksum(file.content) else None
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...integrators import INTEGRATORS
+from ...integrators import GENERAL, INTEGRATORS
 from ...simulation import Simulation
 from ...vectors import cross, dot
 from ..precession import slope, towards_pericentre, turning
@@ -17,6 +17,12 @@ ORBIT_ERRORS = [  # integrator, steps in one orbit, error in position, its toler
     ("verlet", 400, 1.11e-2, 2),
     ("yoshida4", 200, 3.31e-4, 2),
     ("yoshida4", 400, 2.08e-5, 2),
+    ("yoshida6", 100, 2.43e-5, 5),
+    ("yoshida6", 200, 3.83e-7, 5),
+    ("yoshida8", 100, 1.90e-6, 5),
+    ("yoshida8", 200, 8.24e-9, 5),
+    ("optimised8", 100, 5.08e-9, 5),
+    ("optimised8", 200, 1.92e-11, 5),
     ("blanes-moan4", 200, 3.05e-8, 2),
     ("blanes-moan4", 400, 2.14e-9, 2),
     ("blanes-moan6", 100, 2.90e-9, 5),
@@ -39,12 +45,12 @@ def order() -> Results:
 
 def reversal() -> Results:
     results = []
-    for k, (name, method) in enumerate(INTEGRATORS.items()):
-        out = pair((1, 0.5), e=0.5, integrator=name, step=0.01)
+    for k, name in enumerate(GENERAL):
+        method, out = INTEGRATORS[name], pair((1, 0.5), e=0.5, integrator=name, step=0.01)
         start, spin = out.positions, out.angular_momentum
-        yield from part(run_to(out, 10), 2 * k, 2 * len(INTEGRATORS))
+        yield from part(run_to(out, 10), 2 * k, 2 * len(GENERAL))
         back = world(bodies_of(out, velocity_sign=-1), integrator=name, step=0.01)
-        yield from part(run_to(back, 10), 2 * k + 1, 2 * len(INTEGRATORS))
+        yield from part(run_to(back, 10), 2 * k + 1, 2 * len(GENERAL))
         results += [
             below(f"{method.title}, miss of the start", abs(back.positions - start).max(), 1e-11),
             below(f"{method.title}, change of L", length(out.angular_momentum - spin) / length(spin), 1e-11),

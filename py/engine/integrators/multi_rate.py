@@ -1,0 +1,171 @@
+"""A multi-rate step (Tuckerman, Berne & Martyna, J. Chem. Phys. 97, 1990, 1992), so that moons do not set the step of all.
+
+The fast forces are those within each planet's family of moons, and those of the central body. The rest are slow, and
+so is relativity. A step is half a slow kick, several steps of Blanes-Moan 6 with the fast forces alone, and half a
+slow kick. Its error is of second order, but only in the weak slow forces.
+
+It is valid for a fixed step and one dominant mass, while the families stay as they are and no pair comes close.
+"""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..analysis.moons import find_hosts
+from ..errors import BadInput
+from ..forces.gravity import accelerate_plainly, pulls, separation, softened_distance
+from ..forces.relativity import DOMINANCE
+from ..kernel import Array, Pick, listed_sum, loop, over_pairs, store, when
+from ..portable import rounded
+from ..state import MOST_FAMILY_PAIRS, MOST_FOR_SPECIAL, Halt, State
+from ..step_control import CALM, UNRESOLVED, squared_rate
+from ..vectors import conic_extremes, dot
+from .blanes_moan import BLANES_MOAN6
+from .integrator import Integrator
+from .lookahead import KEPT, exchange, keep, take_kept
+from .splitting import kick
+
+SUBSTEP = 0.4  # radians of the fastest moon's orbit, at most
+MOST_SUBSTEPS = 10_000
+WARNING_STEPS = 2  # it gives up once the slow pairs are calm for fewer steps than this
+
+
+@dataclass(frozen=True)
+class MultiRate(Integrator):
+    general = False
+    fixed_only = True
+    own_slots = ("planned_step", "family", "substeps", *KEPT)
+
+    def why_not(self, state: State) -> str | None:
+        if state.has_pins or state.radiation:
+            return "it allows no pinned body or radiation"
+        if state.bodies > MOST_FOR_SPECIAL:
+            return f"it takes at most {MOST_FOR_SPECIAL} bodies"
+        if not find_hosts(state).any():
+            return "it needs a planet with a moon"
+        if state.mass[0] < DOMINANCE * state.mass[1]:
+            return f"{state.name(0)} is not {DOMINANCE} times as heavy as {state.name(1)}"
+        return "there are too many moons" if len(_family_pairs(state, _families(state))) > MOST_FAMILY_PAIRS else None
+
+    def safe_step(self, state: State) -> float:
+        planets = np.flatnonzero(find_hosts(state) == 0)[1:]
+        return rounded(min(self.safe_eta * _passage(state, planets, 0 * planets), 2 * SUBSTEP * _moons_passage(state)))
+
+    def arrange(self, state: State) -> None:
+        state.family = _families(state)
+        state.substeps = math.ceil(min(state.step / (SUBSTEP * _moons_passage(state)), MOST_SUBSTEPS))
+
+    def load(self, state: State) -> None:
+        BLANES_MOAN6.load(state)
+        pairs = _family_pairs(state, state.family)
+        if not (0 < len(pairs) <= MOST_FAMILY_PAIRS and 1 <= state.substeps <= MOST_SUBSTEPS):
+            raise BadInput("the saved families of moons are damaged")
+        state.family_pair_count = len(pairs)
+        state.family_pairs[:, : len(pairs)] = np.transpose(pairs)
+
+    def strain(self, state: State, i: Pick, j: Pick) -> Array:
+        allowed = np.where(state.family[i] == state.family[j], UNRESOLVED * state.substeps, CALM / WARNING_STEPS)
+        return np.sqrt(squared_rate(state, i, j)) * state.step / allowed + _crowding(state, i, j)
+
+
+MULTI_RATE = MultiRate("Multi-rate", order=2, safe_eta=0.025)
+
+
+def _families(state: State) -> Array:
+    """For each body its planet, or itself. A host is heavier than its moon, so it comes first."""
+    family = np.arange(state.bodies)
+    for body, host in enumerate(find_hosts(state).tolist()):
+        family[body] = family[host] if host else body
+    return family.astype(float)
+
+
+def _family_pairs(state: State, family: Array) -> list[tuple[int, int]]:
+    pairs = itertools.combinations(range(1, state.bodies), 2)
+    planet = family.tolist()
+    return [(i, j) for i, j in pairs if planet[i] == planet[j] and i < state.massive]
+
+
+def _passage(state: State, bodies: Array, hosts: Array) -> float:
+    """The shortest time in which one of the bodies turns by a radian about its host."""
+    r, v = (vectors[:, bodies] - vectors[:, hosts] for vectors in (state.position, state.velocity))
+    gm = state.gm[bodies] + state.gm[hosts]
+    nearest, _, top_speed = conic_extremes(gm, r, v)
+    return float(np.fmax(nearest / top_speed, 1e-2 * np.sqrt(dot(r, r) * np.sqrt(dot(r, r)) / gm)).min())
+
+
+def _moons_passage(state: State) -> float:
+    hosts = find_hosts(state)
+    return _passage(state, np.flatnonzero(hosts), hosts[hosts > 0])
+
+
+def _accelerate_fast(state: State) -> None:
+    fast, r = state.fast_acceleration, state.position[:, :1] - state.position[:, 1:]
+    fast[:, 1:] = softened_distance(state, r)[1] * r
+    fast[:, 0] = -(state.gm[1:] * fast[:, 1:]).sum(axis=-1)
+    fast[:, 1:] *= state.gm[0]
+    listed_sum(
+        fast, lambda i, j: pulls(state, separation(state, i, j), i, j), state.family_pairs, state.family_pair_count
+    )
+
+
+def _try_step(state: State, h: Array) -> None:
+    """Leave the outcome as the kept state. A slow kick is a kick by all the forces, less one by the fast ones."""
+    position, velocity, fast, substep = state.position, state.velocity, state.fast_acceleration, h / state.substeps
+    keep(state)
+    _accelerate_fast(state)
+    kick(state, h / 2, 0 * h)
+    velocity -= h / 2 * fast
+    state.contacts = 0.0
+    for _ in loop(state.substeps):
+        listed_sum(state.contacts, lambda i, j: _alarms(state, i, j), state.family_pairs, state.family_pair_count)
+        for stage in loop(state.stages):
+            kicked = velocity + substep * state.kicks[stage] * fast
+            store((velocity, kicked), (position, position + substep * state.drifts[stage] * kicked))
+            _accelerate_fast(state)
+        velocity += substep * state.kicks[0] * fast
+    velocity -= h / 2 * fast
+    accelerate_plainly(state)
+    kick(state, h / 2, h / 2)
+    exchange(state)
+    state.planned_step = h
+
+
+def _crowding(state: State, i: Pick, j: Pick) -> Array:
+    r = separation(state, i, j)
+    return (state.radius[i] + state.radius[j]) / np.sqrt(dot(r, r))
+
+
+def _alarms(state: State, i: Pick, j: Pick) -> tuple[Array, Array]:
+    """1 for a pair in a family that the next substep may not resolve, or may bring into contact."""
+    crossed = state.step / state.substeps * np.sqrt(squared_rate(state, i, j))
+    alarm = np.where((crossed < UNRESOLVED) & (_crowding(state, i, j) + crossed + crossed**2 < 0.9), 0.0, 1.0)
+    return alarm, alarm
+
+
+def begin(state: State) -> None:
+    for _ in when(state.planned_step == 0):
+        state.calm_time = 0.0
+        plan(state)
+
+
+def step(state: State, h: Array) -> None:
+    for _ in when(h != state.planned_step):
+        _try_step(state, h)
+    take_kept(state)
+    state.force_evaluations += 1
+
+
+def plan(state: State) -> None:
+    def slow_rate(i: Pick, j: Pick) -> tuple[Array]:
+        rate = np.sqrt(squared_rate(state, i, j)) / np.maximum(1 - _crowding(state, i, j), 0.0)
+        return (np.where(state.family[i] == state.family[j], 0.0, rate),)
+
+    state.next_step = state.step
+    for _ in when(~(state.calm_time > WARNING_STEPS * state.step)):
+        (fastest,) = over_pairs(slow_rate, state.massive, state.bodies, np.fmax)
+        state.calm_time, state.resolution = CALM / fastest, state.step * fastest
+    _try_step(state, state.direction * state.step)
+    sound = (state.calm_time > WARNING_STEPS * state.step) & (state.contacts.sum() == 0)
+    state.halt = np.where((state.halt == Halt.NONE) & ~sound, Halt.UNSUITED, state.halt)
