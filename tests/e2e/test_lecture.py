@@ -6,6 +6,7 @@ from bench.browser import visit
 from perihel.cli.site import build_single_file
 from perihel.engine import load
 from tests.e2e.pilot import Pilot, body, setup
+from tests.e2e.test_workers import RUN
 
 PAIR = body("A", 1.0, [0, 0], [0, 0]), body("B", 0.001, [1, 0], [0, 1])
 HOSTILE = "</script><b>Tides</b>"
@@ -50,6 +51,11 @@ def test_it_runs_compiled_with_the_bits_of_cpython(lecture):
     assert page.state()["backend"] == "compiled"
     assert [each["position"] for each in page.state()["bodies"]] == reference.positions.tolist()
     assert page.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"] * 2
+
+
+def test_it_can_start_a_worker(lecture):
+    call = "worker = Worker(); answer = await worker.call('numpy:hypot', [3, 4]); worker.terminate(); answer"
+    assert lecture.evaluate(RUN, f"from perihel.ui.workers import Worker; {call}") == 5
 
 
 @pytest.mark.works("present")
