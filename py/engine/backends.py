@@ -13,7 +13,7 @@ from .kernel import Record, Switch
 from .kernel.record import CAPACITIES
 from .kernel.variant import Variant
 from .state import Leg, State
-from .stepping import OWN_LOOPS, advance, advance_wisdom_holman, prepare
+from .stepping import OWN_LOOPS, advance, advance_untabled, advance_wisdom_holman, prepare
 
 Kernel = Callable[..., None]
 Fixed = tuple[tuple[str, int], ...]
@@ -28,7 +28,7 @@ KERNELS: dict[Kernel, tuple[type[Record], ...]] = {
     find_potential: (State,),
     count_contacts: (State,),
 }
-MAIN_LOOPS: list[Kernel] = [advance, *OWN_LOOPS.values()]
+MAIN_LOOPS: list[Kernel] = [advance, advance_untabled, *OWN_LOOPS.values()]
 SWITCHES = [name for name, slot in State.SLOTS.items() if isinstance(slot, Switch)]
 THREE_BODIES: Fixed = (("bodies", 3), ("massive", 3))  # so few that the loops' own cost is a sixth of a step
 
@@ -46,10 +46,12 @@ def run(backend: str, kernel: Kernel, state: State, *others: Record) -> None:
 
 def page_variants() -> list[Variant]:
     """The kernels that are compiled when the site is built."""
-    general = [_variant(kernel, dim, capacity) for kernel in KERNELS for dim in (2, 3) for capacity in CAPACITIES[:2]]
-    special = [_variant(kernel, dim, CAPACITIES[0]) for kernel in OWN_LOOPS.values() for dim in (2, 3)]
-    many_planets = [_variant(advance_wisdom_holman, dim, CAPACITIES[1]) for dim in (2, 3)]
-    return general + special + many_planets + [_variant(advance, dim, CAPACITIES[0], THREE_BODIES) for dim in (2, 3)]
+    any_size = [*KERNELS, advance_untabled, advance_wisdom_holman]
+    general = [_variant(kernel, dim, capacity) for kernel in any_size for dim in (2, 3) for capacity in CAPACITIES[:2]]
+    special = [
+        _variant(kernel, dim, CAPACITIES[0]) for kernel in MAIN_LOOPS if kernel not in any_size for dim in (2, 3)
+    ]
+    return general + special + [_variant(advance, dim, CAPACITIES[0], THREE_BODIES) for dim in (2, 3)]
 
 
 def _main_loop_for(kernel: Kernel, state: State) -> Fixed:

@@ -1,6 +1,6 @@
 """Puts a method in force, and keeps each method to where it is valid.
 
-One that Perihel chose gives way to the general method, with an entry in the log. One chosen by name is refused or stops.
+One that Perihel chose gives way to the general method, and logs it. One chosen by name is refused or stops.
 """
 
 import dataclasses

@@ -31,6 +31,15 @@ class Halt(IntEnum):
     UNSUITED = 5  # the method's assumptions are about to break
 
 
+class Scheme(IntEnum):
+    """The kinds of step that the general methods take."""
+
+    SPLITTING = 0
+    DRIFT_KICK_DRIFT = 1
+    EULER = 2
+    RUNGE_KUTTA = 3
+
+
 class State(Record):
     """Vectors are stored component first, (dim, bodies), and the bodies in order of falling mass."""
 
@@ -67,6 +76,7 @@ class State(Record):
     peters_drag = Switch()  # the model of radiation, if not the 2.5PN reaction
 
     # The integrator's table
+    scheme = Field()
     stages = Field()
     kicks = Field(MOST_KICKS)
     leads = Field(MOST_KICKS)
@@ -122,6 +132,10 @@ class State(Record):
     central_depth = Field(bodies)
     trial_velocity = Field(dim, bodies)
     extra_acceleration = Field(dim, bodies)
+
+    # Runge-Kutta
+    mean_velocity = Field(dim, bodies)
+    mean_acceleration = Field(dim, bodies)
 
     # Log-H
     fictitious_step = Field()

@@ -5,16 +5,22 @@ from collections.abc import Callable
 import numpy as np
 
 from .dust import count_down, move_dust
+from .forces import Force
 from .forces.gravity import accelerate
-from .integrators import log_h, multi_rate, wisdom_holman
-from .integrators.splitting import take_step
+from .integrators import INTEGRATORS, log_h, multi_rate, wisdom_holman
+from .integrators.euler import EULER
+from .integrators.integrator import Integrator
+from .integrators.runge_kutta import RUNGE_KUTTA4
+from .integrators.verlet import VERLET, VERLET_DKD
 from .kernel import Array, loop, when
-from .state import Halt, Leg, State
+from .state import Halt, Leg, Scheme, State
 from .step_control import UNRESOLVED, plan_step
 from .vectors import add_compensated
 
 Action = Callable[[State], None]
 Step = Callable[[State, Array], None]
+
+UNTABLED = (VERLET_DKD, EULER, RUNGE_KUTTA4)  # the general methods that are no table of kicks and drifts
 
 
 def time_left(state: State, goal: Array | float) -> Array:
@@ -27,8 +33,19 @@ def can_step(state: State, leg: Leg) -> np.bool_:
 
 
 def advance(state: State, leg: Leg) -> None:
-    """For the splitting methods. Each other method has a main loop of its own, which keeps the kernels small."""
-    _advance(state, leg, lambda state, h: take_step(state, h, accelerate), plan_step)
+    """For the splitting methods, which differ only in the state's table. The others are kept out, to keep it fast."""
+    _advance(state, leg, lambda state, h: VERLET.take_step(state, h, accelerate), plan_step)
+
+
+def advance_untabled(state: State, leg: Leg) -> None:
+    _advance(state, leg, lambda state, h: take_step(state, h, accelerate, UNTABLED), plan_step)
+
+
+def take_step(state: State, h: Array, force: Force, kinds: tuple[Integrator, ...] = (VERLET, *UNTABLED)) -> None:
+    """One step of whichever general method was loaded into the state, so that one kernel can serve them all."""
+    for kind in kinds:
+        for _ in when(state.scheme == kind.scheme):
+            kind.take_step(state, h, force)
 
 
 def advance_log_h(state: State, leg: Leg) -> None:
@@ -50,7 +67,8 @@ OWN_LOOPS = {"log-h": advance_log_h, "wisdom-holman": advance_wisdom_holman, "mu
 
 
 def main_loop(state: State) -> Callable[[State, Leg], None]:
-    return OWN_LOOPS.get(state.method.integrator, advance)
+    name = state.method.integrator
+    return OWN_LOOPS.get(name, advance if INTEGRATORS[name].scheme == Scheme.SPLITTING else advance_untabled)
 
 
 def _advance(state: State, leg: Leg, step: Step, plan: Action, show: Action = lambda state: None) -> None:

@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 import rebound
 
-from perihel.engine import INTEGRATORS, RunStopped
+from perihel.engine import INTEGRATORS, RunStopped, load
 from perihel.engine.analysis.validation.setups import pair, world
 from perihel.engine.integrators import GENERAL
 from perihel.engine.settings import STEP_RULES
+from perihel.engine.state import State
+from perihel.engine.stepping import take_step
 
 every_integrator = pytest.mark.parametrize("name", GENERAL)  # the others have their own file
+ACCURATE = [name for name in GENERAL if INTEGRATORS[name].order > 1]
 
 
 def point(mass, position, velocity=(0, 0), **keys):
@@ -45,7 +48,7 @@ def miss_among_planets(name, end, steps):
 @pytest.mark.parametrize("anomaly", [2.0, -2.0])
 def test_order(name, anomaly):
     order = INTEGRATORS[name].order
-    steps = {"log-h": 8, "optimised8": 12, "yoshida8": 48}.get(name, 16 if order > 4 else 128)
+    steps = {"log-h": 8, "yoshida8": 48}.get(name, 16 if order > 4 else 128)
     span = abs(anomaly - 0.5 * math.sin(anomaly)) / math.sqrt(1.5)
     coarse, fine = (
         miss_among_planets(name, anomaly, n)
@@ -56,6 +59,65 @@ def test_order(name, anomaly):
     assert math.log2(coarse / fine) == pytest.approx(order, abs=0.3)
 
 
+def stepped(name, point, h, force):
+    """One step from (x, y, vx, vy), and how often it asked for the force."""
+    state, calls = State(dim=2, bodies=1, massive=1, grains=0), []
+    state.position[:, 0], state.velocity[:, 0] = point[:2], point[2:]
+    INTEGRATORS[name].load(state)
+    force(state)
+    take_step(state, h, lambda state: calls.append(force(state)))
+    return np.concatenate([state.position[:, 0], state.velocity[:, 0]]), len(calls)
+
+
+def spring(state):
+    state.acceleration = -state.position
+
+
+def sun(state):
+    state.acceleration = -state.position / np.linalg.norm(state.position) ** 3
+
+
+@every_integrator
+def test_declared_cost_and_structure(name):
+    method, start, h = INTEGRATORS[name], np.array([1, 0.2, -0.1, 0.9]), 0.4
+    end, calls = stepped(name, start, h, sun)
+    nudges = 1e-5 * np.eye(4)
+    jacobian = np.array([stepped(name, start + d, h, sun)[0] - stepped(name, start - d, h, sun)[0] for d in nudges]).T
+    form = np.kron([[0, 1], [-1, 0]], np.eye(2))
+    defect = abs(jacobian.T @ form @ jacobian / 2e-5**2 - form).max()
+    miss = abs(stepped(name, end, -h, sun)[0] - start).max()
+    assert calls == method.evaluations
+    assert defect < 1e-8 if method.symplectic else defect > 1e-5
+    assert miss < 1e-14 if method.reversible else miss > 1e-6
+
+
+@pytest.mark.parametrize(
+    "name, factor, cross_term",
+    [("euler", 1 + 0.3**2, 0), ("rk4", 1 - 0.3**6 / 72 + 0.3**8 / 576, 0), ("symplectic-euler", 1, -0.3)],
+)
+def test_the_oscillator_gains_or_keeps_what_theory_says(name, factor, cross_term):
+    start = [0.8, 0, 0.5, 0]
+    before, after = (q * q + p * p + cross_term * p * q for q, _, p, _ in (start, stepped(name, start, 0.3, spring)[0]))
+    assert after == pytest.approx(factor * before, rel=1e-14)
+
+
+@pytest.mark.parametrize("name", ["euler", "symplectic-euler", "verlet-dkd", "rk4"])
+@pytest.mark.parametrize("scenario, step", [("solar-system", 4e-4), ("black-holes", 4e-4)])
+def test_the_simple_methods_converge_with_dust_and_relativity(name, scenario, step):
+    """The extra force is the difference between two runs, so an error in it cannot hide behind Newton's."""
+    law = "relativity" if scenario == "solar-system" else "radiation"
+
+    def effect(integrator, step):
+        on, off = (load(scenario, integrator=integrator, step=step, **{law: flag}) for flag in (True, False))
+        for run in (on, off):
+            run.advance_to(0.05)
+        return on.positions - off.positions, on.dust_positions
+
+    (true, dust), (found, own_dust) = effect("yoshida6", step), effect(name, step / 40)
+    assert abs(found - true).max() < {1: 2e-2, 2: 1e-5, 4: 1e-5}[INTEGRATORS[name].order] * abs(true).max()
+    np.testing.assert_allclose(own_dust, dust, atol=1e-3)
+
+
 @every_integrator
 def test_a_given_step_is_used_as_given(name):
     simulation = pair((1, 0.5), 0.9, integrator=name, step=1e-3)
@@ -64,7 +126,7 @@ def test_a_given_step_is_used_as_given(name):
     assert simulation.force_evaluations == 1 + 1000 * INTEGRATORS[name].evaluations
 
 
-@pytest.mark.parametrize("name", [*GENERAL, "log-h", "wisdom-holman"])
+@pytest.mark.parametrize("name", [*ACCURATE, "log-h", "wisdom-holman"])
 def test_an_integrator_without_a_step_gets_a_safe_one(name):
     assert miss_of_kepler(pair((1, 0.5), 0.5, integrator=name), 1.5, 0.5, 21 * math.pi) < 1e-6
 
@@ -95,7 +157,7 @@ def test_a_fast_fly_by_is_deflected_as_rutherford_says(speed, mass):
     assert -math.atan2(vy, vx) == pytest.approx(2 * math.atan(gm / (b * speed**2)), rel=1e-6, abs=0)
 
 
-@every_integrator
+@pytest.mark.parametrize("name", ACCURATE)
 @pytest.mark.parametrize("rule", [rule for rule in STEP_RULES if rule != "fixed"])
 @pytest.mark.parametrize("direction", [1, -1])
 def test_points_that_fall_head_on_stop_the_run(name, rule, direction):

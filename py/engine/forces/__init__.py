@@ -1,9 +1,13 @@
 """The forces. Newton's depends on the positions alone; the others also on the velocities."""
 
+from collections.abc import Callable
+
 from ..kernel import when
 from ..state import State
 from .radiation import add_radiation_reaction
 from .relativity import find_central_field, set_relativity
+
+Force = Callable[[State], None]  # sets `acceleration` from `position`
 
 
 def prepare_extra(state: State) -> None:
@@ -22,3 +26,10 @@ def accelerate_extra(state: State) -> None:
         add_radiation_reaction(state)
     for _ in when(state.has_pins):
         state.extra_acceleration *= state.mobile
+
+
+def find_extra(state: State) -> None:
+    """Set `extra_acceleration` at the present positions and velocities."""
+    state.trial_velocity = state.velocity
+    prepare_extra(state)
+    accelerate_extra(state)

@@ -1,10 +1,11 @@
 """What every integrator tells the rest of the engine."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar
 
+from ..forces import Force
 from ..kernel import Array, Pick
-from ..state import State
+from ..state import Scheme, State
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,11 @@ class Integrator:
     title: str
     order: int
     safe_eta: float  # the fraction of the shortest dynamical time that it steps by when Perihel chooses
+    _: KW_ONLY
+    symplectic: bool = True  # with a fixed step, and forces that do not depend on velocity
+    reversible: bool = True
 
+    scheme: ClassVar[Scheme] = Scheme.SPLITTING
     general: ClassVar[bool] = True  # valid for any bodies and laws
     fixed_only: ClassVar[bool] = False  # no rule may adapt its step
     own_slots: ClassVar[tuple[str, ...]] = ()  # what a saved run must hold for it
@@ -35,6 +40,10 @@ class Integrator:
 
     def load(self, state: State) -> None:
         """Fill the state's tables, from the coefficients and those choices."""
+        state.scheme = self.scheme
+
+    def take_step(self, state: State, h: Array, accelerate: Force) -> None:
+        """Of one that is `general`, with any force. It needs `load`, and `acceleration` at the present positions."""
         raise NotImplementedError
 
     def strain(self, state: State, i: Pick, j: Pick) -> Array:

@@ -41,8 +41,8 @@ def drift_on_conics(state: State, t: Array) -> None:
         u, w = t * inverse, r_dot_v * inverse
         guess = u * (1 - u * (0.5 * w - u * (0.5 * w * w - (speed2 - mu * inverse) * (1 / 6))))
         store(
-            *[(r, distance), (inverse_r, inverse), (radial, r_dot_v), (beta, 2 * mu * inverse - speed2)],
-            *[(anomaly, 0.0), (correction, guess)],
+            *((r, distance), (inverse_r, inverse), (radial, r_dot_v), (beta, 2 * mu * inverse - speed2)),
+            *((anomaly, 0.0), (correction, guess)),
         )
 
     def improve() -> None:

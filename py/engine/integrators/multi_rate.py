@@ -1,4 +1,4 @@
-"""A multi-rate step (Tuckerman, Berne & Martyna, J. Chem. Phys. 97, 1990, 1992), so that moons do not set the step of all.
+"""A multi-rate step (Tuckerman, Berne & Martyna, J. Chem. Phys. 97, 1990, 1992), for planets with moons.
 
 The fast forces are those within each planet's family of moons, and those of the central body. The rest are slow, and
 so is relativity. A step is half a slow kick, several steps of Blanes-Moan 6 with the fast forces alone, and half a
@@ -12,6 +12,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..analysis.moons import find_hosts
 from ..errors import BadInput
@@ -55,7 +56,7 @@ class MultiRate(Integrator):
 
     def arrange(self, state: State) -> None:
         state.family = _families(state)
-        state.substeps = math.ceil(min(state.step / (SUBSTEP * _moons_passage(state)), MOST_SUBSTEPS))
+        state.substeps = math.ceil(np.fmin(state.step / (SUBSTEP * _moons_passage(state)), MOST_SUBSTEPS))
 
     def load(self, state: State) -> None:
         BLANES_MOAN6.load(state)
@@ -87,7 +88,7 @@ def _family_pairs(state: State, family: Array) -> list[tuple[int, int]]:
     return [(i, j) for i, j in pairs if planet[i] == planet[j] and i < state.massive]
 
 
-def _passage(state: State, bodies: Array, hosts: Array) -> float:
+def _passage(state: State, bodies: NDArray[np.intp], hosts: NDArray[np.intp]) -> float:
     """The shortest time in which one of the bodies turns by a radian about its host."""
     r, v = (vectors[:, bodies] - vectors[:, hosts] for vectors in (state.position, state.velocity))
     gm = state.gm[bodies] + state.gm[hosts]

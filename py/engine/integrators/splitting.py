@@ -1,13 +1,13 @@
 """Splitting methods: a step is a sequence of kicks, v += s a, and drifts, x += s v.
 
-Each is symplectic and, being symmetric, reversible. They differ only in their table of lengths.
+Each is symplectic, and reversible if it is symmetric. They differ only in their table of lengths.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..forces import accelerate_extra, prepare_extra
+from ..forces import Force, accelerate_extra, prepare_extra
 from ..kernel import Array, loop, when
 from ..state import State
 from ..vectors import add_compensated
@@ -28,10 +28,19 @@ class Splitting(Integrator):
         return len(self.drifts)
 
     def load(self, state: State) -> None:
+        super().load(state)
         state.stages = self.evaluations
         for name in ("kicks", "leads", "drifts"):
             lengths = getattr(self, name)
             state.array(name)[: len(lengths)] = lengths
+
+    def take_step(self, state: State, h: Array, accelerate: Force) -> None:
+        kick(state, h * state.kicks[0], h * state.leads[0])
+        for stage in loop(state.stages):
+            drift(state, h * state.drifts[stage])
+            accelerate(state)
+            kick(state, h * state.kicks[stage + 1], h * state.leads[stage + 1])
+        state.force_evaluations += state.stages
 
 
 def compose(title: str, order: int, safe_eta: float, outer_weights: Sequence[float]) -> Splitting:
@@ -59,12 +68,3 @@ def kick(state: State, length: Array, lead: Array) -> None:
         accelerate_extra(state)
         add_compensated(state.velocity, state.velocity_carry, length * (state.acceleration + state.extra_acceleration))
         state.radiated_work += length * state.radiation_power
-
-
-def take_step(state: State, h: Array, accelerate: Callable[[State], None]) -> None:
-    kick(state, h * state.kicks[0], h * state.leads[0])
-    for stage in loop(state.stages):
-        drift(state, h * state.drifts[stage])
-        accelerate(state)
-        kick(state, h * state.kicks[stage + 1], h * state.leads[stage + 1])
-    state.force_evaluations += state.stages

@@ -1,6 +1,6 @@
 """Wisdom and Holman's map (AJ 102, 1528, 1991), with the corrector of Wisdom, Holman & Touma (1996).
 
-Each planet drifts exactly along its conic in Jacobi coordinates, and is kicked by the rest of the force, which is small.
+Each planet drifts exactly along its conic in Jacobi coordinates, and is kicked by the small rest of the force.
 The map follows variables that differ slightly from the real ones. The corrector leads into them at the start, and out
 of them on a copy whenever the real ones are wanted. What is left is an error of order h² (m/M)².
 

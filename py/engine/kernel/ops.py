@@ -83,8 +83,8 @@ def mutual_sum(out: Array, shares: Terms, leaders: int) -> None:
 @traceable
 def listed_sum(out: Array, shares: Terms, pairs: Array, count: Array) -> None:
     """Add to `out` the parts of both bodies in the first `count` of the (2, n) `pairs`, which are places."""
-    first, second = (np.s_[..., places] for places in pairs[:, : int(count)].astype(np.intp))
-    for bodies, part in zip((first, second), shares(first, second), strict=True):
+    picks: list[Any] = [np.s_[..., places] for places in pairs[:, : int(count)].astype(np.intp)]
+    for bodies, part in zip(picks, shares(*picks), strict=True):
         np.add.at(out, bodies, part)
 
 

@@ -15,6 +15,10 @@ from .setups import bodies_of, energy_changes, length, pair, relative_motion, wo
 ORBIT_ERRORS = [  # integrator, steps in one orbit, error in position, its tolerance in percent
     ("verlet", 200, 4.45e-2, 2),
     ("verlet", 400, 1.11e-2, 2),
+    ("verlet-dkd", 200, 1.20e-2, 2),
+    ("verlet-dkd", 400, 3.00e-3, 2),
+    ("rk4", 200, 2.60e-5, 2),
+    ("rk4", 400, 1.38e-6, 2),
     ("yoshida4", 200, 3.31e-4, 2),
     ("yoshida4", 400, 2.08e-5, 2),
     ("yoshida6", 100, 2.43e-5, 5),
@@ -28,7 +32,13 @@ ORBIT_ERRORS = [  # integrator, steps in one orbit, error in position, its toler
     ("blanes-moan6", 100, 2.90e-9, 5),
     ("blanes-moan6", 200, 4.66e-11, 5),
 ]
-ENERGY_ERRORS = {"verlet": 2.21e-2, "yoshida4": 6.23e-4, "blanes-moan4": 7.04e-8, "blanes-moan6": 9.79e-10}
+ENERGY_ERRORS = {
+    "verlet": 2.21e-2,
+    "verlet-dkd": 4.65e-3,
+    "yoshida4": 6.23e-4,
+    "blanes-moan4": 7.04e-8,
+    "blanes-moan6": 9.79e-10,
+}
 PAIR_PERIOD = 2 * math.pi / math.sqrt(1.01)  # of masses 1 and 0.01 with a = 1
 
 
@@ -44,13 +54,13 @@ def order() -> Results:
 
 
 def reversal() -> Results:
-    results = []
-    for k, name in enumerate(GENERAL):
+    results, names = [], [name for name in GENERAL if INTEGRATORS[name].reversible]
+    for k, name in enumerate(names):
         method, out = INTEGRATORS[name], pair((1, 0.5), e=0.5, integrator=name, step=0.01)
         start, spin = out.positions, out.angular_momentum
-        yield from part(run_to(out, 10), 2 * k, 2 * len(GENERAL))
+        yield from part(run_to(out, 10), 2 * k, 2 * len(names))
         back = world(bodies_of(out, velocity_sign=-1), integrator=name, step=0.01)
-        yield from part(run_to(back, 10), 2 * k + 1, 2 * len(GENERAL))
+        yield from part(run_to(back, 10), 2 * k + 1, 2 * len(names))
         results += [
             below(f"{method.title}, miss of the start", abs(back.positions - start).max(), 1e-11),
             below(f"{method.title}, change of L", length(out.angular_momentum - spin) / length(spin), 1e-11),
@@ -103,6 +113,15 @@ def eccentric_pair() -> Results:
     return results
 
 
+def runge_kutta_drift() -> Results:
+    simulation = pair((1, 0.01), e=0.7, anomaly=180, integrator="rk4", step=0.03)
+    changes = yield from energy_changes(simulation, 20840 * 0.03)
+    return [
+        near("after 50 orbits", changes[len(changes) // 2], -3.33e-3, percent=2),
+        near("after 100 orbits", changes[-1], -6.65e-3, percent=2),
+    ]
+
+
 def numerical_precession() -> Results:
     results = []
     for k, (h, expected) in enumerate([(0.02, -1.57e-3), (0.01, -3.92e-4)]):
@@ -115,17 +134,19 @@ def numerical_precession() -> Results:
 
 
 def adaptive_steps() -> Results:
-    def run(adapt: str) -> Simulation:
-        return pair((1, 0.01), e=0.9, anomaly=180, tuning={"verlet": {"adapt": adapt, "eta": 0.025, "step": 1e3}})
+    def run(adapt: str, name: str = "verlet") -> Simulation:
+        return pair((1, 0.01), e=0.9, anomaly=180, tuning={name: {"adapt": adapt, "eta": 0.025, "step": 1e3}})
 
-    naive, short, long = yield from in_turn(
+    naive_dkd, naive, short, long = yield from in_turn(
         [
-            energy_changes(run(adapt), orbits * PAIR_PERIOD)
-            for adapt, orbits in [("dynamical", 100), ("symmetric", 100), ("symmetric", 1000)]
+            energy_changes(run("dynamical", "verlet-dkd"), 100 * PAIR_PERIOD),
+            energy_changes(run("dynamical"), 100 * PAIR_PERIOD),
+            *(energy_changes(run("symmetric"), orbits * PAIR_PERIOD) for orbits in (100, 1000)),
         ]
     )
     return [
         near("naive, drift in 100 orbits", naive[-1], 1.76e-2, percent=25),
+        near("naive with drift-kick-drift", naive_dkd[-1], -2.67e-2, percent=25),
         near("symmetric, worst in 100 orbits", abs(short).max(), 3.44e-3, percent=5),
         near("symmetric, worst in 1000 orbits", abs(long).max(), 3.44e-3, percent=5),
     ]
@@ -141,6 +162,7 @@ CHECKS = [
     ),
     Check("Kepler lab: Verlet on a circle", f"the exact path (cos t, sin t); errors from {REFERENCE}", kepler_lab),
     Check("Eccentric pair: the worst energy error does not grow", REFERENCE, eccentric_pair),
+    Check("Eccentric pair: Runge-Kutta 4 loses energy", REFERENCE, runge_kutta_drift),
     Check("Verlet's own precession", REFERENCE, numerical_precession),
     Check("Adaptive steps: the energy error of Verlet with e = 0.9", REFERENCE, adaptive_steps),
 ]
