@@ -22,6 +22,10 @@ export function readTheme(canvas) {
     accent: token("accent"),
     velocity: token("good"),
     force: token("warn"),
+    series: ["text-2", "series-1", "series-2", "series-3", "series-4", "accent"].map((name, k) => ({
+      ink: token(name),
+      dash: token(`dash-${k}`).match(/\d+/g)?.map(Number) ?? [],
+    })),
     /** On paper, the same hues become inks. */
     ink: (hex) => (paper ? rgb(hex).map((c) => Math.round(160 * (c / 255) ** 2.6)) : rgb(hex)),
   };

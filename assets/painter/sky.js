@@ -6,6 +6,7 @@ import { readTheme } from "./colour.js";
 import { DustLayer } from "./dust.js";
 import { Labels } from "./labels.js";
 import { KNOT, Lines } from "./lines.js";
+import { Marks } from "./marks.js";
 
 const SPOT = 6, ORBIT = 6, ARROWS = 4; // numbers for each body
 const STROKES = 400; // shared between all trails, and as many between all orbits
@@ -29,6 +30,7 @@ export class Sky {
     this.surface = surface(this.canvas, mostRatio, { alpha: false });
     this.dust = new DustLayer(this.surface);
     this.lines = new Lines(this.surface);
+    this.marks = new Marks(this.surface, this.lines);
     this.bodies = new Bodies(this.surface);
     this.labels = new Labels(this.surface, this.bodies);
     this.mixInks();
@@ -58,6 +60,7 @@ export class Sky {
     if (frame.trails) this.paintTrails(spots, frame.trails, camera);
     if (frame.path) this.lines.dashed(frame.path.knots, frame.path.anchor, camera.axes, this.surface.theme.accent);
     this.surface.context.globalAlpha = 1;
+    this.marks.paint(frame.marks);
     const seen = spots.filter((spot) => this.shows(spot, 2.3));
     this.paintBodies(spots, seen, camera);
     if (frame.arrows) for (const spot of seen) this.paintArrows(spot, frame.arrows);

@@ -71,6 +71,7 @@ class Homework:
     vary: tuple[Variable, ...]
     ask: Question
     units: Units
+    identifier: str = ""  # of the student whose values the setup has already
 
     def content(self) -> dict[str, Any]:
         """The `[homework]` table."""
@@ -120,7 +121,7 @@ def normalised(identifier: str) -> str:
 def read_homework(scenario: Scenario) -> Homework | None:
     if not scenario.homework:
         return None
-    table = Table(scenario.homework, "homework", ["task", "vary", "ask"])
+    table = Table(scenario.homework, "homework", ["task", "vary", "ask", "identifier"])
     contents = table.items("vary", "written as [[homework.vary]]")
     if len(contents) > MOST_VARIABLES:
         table.refuse(f"at most {MOST_VARIABLES} quantities can vary")
@@ -131,7 +132,9 @@ def read_homework(scenario: Scenario) -> Homework | None:
     if "ask" not in table:
         table.refuse("'ask' is missing: say what is asked for under [homework.ask]")
     ask = _read_question(table.table("ask", [part.name for part in dataclasses.fields(Question)]), scenario)
-    return Homework(table.text("task", "").strip(), tuple(vary), ask, scenario.units)
+    if "identifier" in table:
+        normalised(table.text("identifier"))
+    return Homework(table.text("task", "").strip(), tuple(vary), ask, scenario.units, table.text("identifier", ""))
 
 
 def _body_in(table: Table, key: str, scenario: Scenario) -> Body:
@@ -175,6 +178,8 @@ def homework_of(scenario: Scenario) -> Homework:
     homework = read_homework(scenario)
     if homework is None:
         raise BadInput("this setup has no homework; use a homework link, or a file with a [homework] table")
+    if homework.identifier:
+        raise BadInput("this is one student's setup; use the homework link or file that was handed out")
     return homework
 
 

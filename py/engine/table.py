@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NoReturn, cast
 
@@ -60,8 +61,23 @@ class Table:
         return self._typed(key, list, wanted, [])
 
     def mapping(self, key: str) -> dict[str, Any]:
-        """A table that someone else will check."""
-        return self._typed(key, dict, f"a table, written as [{key}]", {})
+        """A table that someone else will check. Until then it must be fit to be saved again."""
+        content = self._typed(key, dict, f"a table, written as [{key}]", {})
+        self._check_plain(key, content, depth=4)
+        return content
+
+    def _check_plain(self, key: str, value: Any, depth: int, may_be_table: bool = True) -> None:
+        if isinstance(value, dict) and depth and may_be_table:
+            for name, inner in value.items():
+                if not re.fullmatch(r"\w+", name, re.ASCII):
+                    self.refuse(f"'{key}' has the key {_shown(name)}, which is not a plain word")
+                self._check_plain(name, inner, depth - 1)
+        elif isinstance(value, list) and depth:
+            all_tables = may_be_table and all(isinstance(inner, dict) for inner in value)
+            for inner in value:
+                self._check_plain(key, inner, depth - 1, all_tables)
+        elif not isinstance(value, str | bool):
+            self._finite(key, value)
 
     def words(self, key: str) -> list[str]:
         """One text, or a list of them."""

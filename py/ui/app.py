@@ -43,6 +43,7 @@ class App:
         self.history = History()
         self.revision = 0  # counts the user's edits and changes of settings
         self.held = False  # the clock waits while a body is dragged
+        self.experiment: Callable[[], dict[str, Any]] = dict  # the inputs of the instrument in use
         self._stage(Setup(simulation, name, simulation.scenario, edited=False))
 
     @property
@@ -108,7 +109,7 @@ class App:
 
     def view(self) -> View:
         """The view as it is now, for a file or a link."""
-        return dataclasses.replace(self.scene.view(), speed=self.player.speed)
+        return dataclasses.replace(self.scene.view(), speed=self.player.speed, lab=self.experiment())
 
     def _stage(self, setup: Setup) -> None:
         view = setup.view or setup.simulation.scenario.view

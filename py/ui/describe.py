@@ -8,6 +8,7 @@ import numpy as np
 
 from ..engine import Simulation
 from ..engine.analysis.orbits import Orbit
+from ..engine.exports import inert
 from . import formats
 from .formats import Markup, number
 
@@ -44,7 +45,7 @@ def state_table(simulation: Simulation) -> str:
     """Tab-separated, as a spreadsheet takes it. Every number reads back to the same float."""
     energies, units = simulation.energies, simulation.scenario.units
     rows: list[list[object]] = [["name", "mass", "x", "y", "z", "vx", "vy", "vz"]]
-    rows += [[_inert(b["name"]), b["mass"], *b["position"], *b["velocity"]] for b in simulation.summary()["bodies"]]
+    rows += [[inert(b["name"]), b["mass"], *b["position"], *b["velocity"]] for b in simulation.summary()["bodies"]]
     rows += [[], ["time", simulation.time], ["units", units.description]]
     rows += [["kinetic energy", energies.kinetic], ["potential energy", energies.potential]]
     if simulation.state.relativity:
@@ -57,11 +58,6 @@ def state_table(simulation: Simulation) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
     return text.getvalue()
-
-
-def _inert(name: str) -> str:
-    """A spreadsheet would take the name for a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
 
 
 def event_log(simulation: Simulation, most: int = 100) -> Markup:

@@ -3,10 +3,12 @@
 import js
 
 from ..engine import SCENARIOS, BadInput, Simulation
-from . import lecture
+from . import dom, lecture
 from .api import publish
 from .app import App, start_built_in
 from .gestures import Gestures
+from .panels.keeper import Keeper
+from .panels.opener import Opener
 from .panels.table import PANELS
 from .surroundings import EMBEDDED, QUERY
 
@@ -22,14 +24,35 @@ def start() -> None:
         (simulation, name), complaint = _first_sky(None, None), f"The address has an {error}"
     js.document.documentElement.dataset.state = "ready"  # the sky has no size before this
     app = App(simulation, name)
-    app.panels = [panel(app) for panel in PANELS]
+    for kind in PANELS:
+        app.panels.append(kind(app))
     for panel in app.panels:
         panel.opened()
     Gestures(app, embedded=EMBEDDED)
     publish(app)
-    app.play(QUERY.get("paused") != "1")
+    app.changed()
+    if not (_brought_back(app) and (app.journey.running or app.simulation.scenario.homework)):
+        app.play(QUERY.get("paused") != "1")
     if complaint:
         app.notice.warn(complaint)
+
+
+def _brought_back(app: App) -> bool:
+    """This tab's work, or the link in its address. A bad link leaves the work as it was."""
+    keeper, opener = app.panels[0].other(Keeper), app.panels[0].other(Opener)
+    try:
+        return keeper.resume() or opener.open_address() or _resume_behind_notice(app, keeper)
+    except BadInput as error:
+        app.notice.warn(str(error))
+        return False
+
+
+def _resume_behind_notice(app: App, keeper: Keeper) -> bool:
+    complaint = dom.element("notice").textContent
+    resumed = keeper.resume(whatever_the_link=True)
+    if complaint:
+        app.notice.warn(complaint)
+    return resumed
 
 
 def _first_sky(scenario: str | None, backend: str | None) -> tuple[Simulation, str | None]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..engine.exports import csv_text, unit_names
+from ..engine.units import Units
 from .formats import Markup, markup
 
 LEFT, RIGHT, TOP, BOTTOM = 36, 6, 8, 30
@@ -44,6 +46,14 @@ class Axis(NamedTuple):
     label: str = ""
     powers: bool = False  # the values are powers of ten
     ticks: bool = True
+    quantity: str = ""  # with its unit, as "time (yr)", for exports. The default is the label
+
+    @property
+    def heading(self) -> str:
+        return self.quantity or self.label
+
+    def true_values(self, values: ArrayLike) -> list[float]:
+        return (10.0 ** np.asarray(values) if self.powers else np.asarray(values)).tolist()
 
     def marks(self, most: int) -> list[float]:
         rough = max((self.high - self.low) / most, 1.0 if self.powers else 1e-300)
@@ -61,6 +71,7 @@ class Plot:
         self.width, self.height, self.x, self.y, self.description = max(120, width), height, x, y, description
         self.bottom = height - (BOTTOM if x.label else 18)
         self.parts: list[str] = []
+        self.series: list[tuple[str, ArrayLike, ArrayLike]] = []
         for value in y.marks(4) if y.ticks else []:
             at = self._down(value)
             self.parts.append(f'<path class="grid" d="M{LEFT} {at:.1f}H{self.width - RIGHT}"/>')
@@ -82,6 +93,7 @@ class Plot:
         self, x: ArrayLike, y: ArrayLike, series: int = 1, name: str = "", at: tuple[float, float] = (1, 0)
     ) -> None:
         """`at` places the name, in fractions of the plot from its top left."""
+        self.series.append((name, x, y))
         self.parts.append(f'<g class="series-{series}"><polyline class="line" points="')
         self.parts.append(points(self._across(x), self._down(y)) + '"/>')
         left, top = LEFT + (self.width - LEFT - RIGHT) * at[0], TOP + 8 + (self.bottom - TOP - 12) * at[1]
@@ -89,12 +101,26 @@ class Plot:
         self.parts.append("</g>")
 
     def bars(self, edges: ArrayLike, counts: ArrayLike) -> None:
+        self.series.append(("", np.convolve(np.asarray(edges), [0.5, 0.5], "valid"), counts))
         outline = points(self._across(np.repeat(edges, 2)), self._down(np.pad(np.repeat(counts, 2), 1)))
         self.parts.append(f'<polygon class="area" points="{outline}"/>')
 
     def mark(self, x: float, name: str) -> None:
         self.parts.append(f'<path class="mark" d="M{self._across(x):.1f} {TOP + 8}V{self.bottom}"/>')
         self._text(self._across(x), TOP + 3, markup(name))
+
+    @property
+    def subject(self) -> str:
+        return self.y.heading.partition("(")[0]
+
+    def csv(self) -> str:
+        rows = [
+            (name, *point)
+            for name, x, y in self.series
+            for point in zip(self.x.true_values(x), self.y.true_values(y), strict=True)
+        ]
+        first = 0 if any(name for name, _, _ in self.series) else 1
+        return csv_text(["series", self.x.heading, self.y.heading][first:], (row[first:] for row in rows))
 
     def svg(self) -> Markup:
         head = f'<svg class="plot" height="{self.height}" role="img" aria-label="{markup(self.description)}">'
@@ -109,6 +135,10 @@ def points(x: ArrayLike, y: ArrayLike) -> str:
     return " ".join(map(str, (np.rint(np.column_stack([x, y]) * 10) / 10).ravel().tolist()))
 
 
-def covering(values: Sequence[float] | ArrayLike, label: str = "") -> Axis:
+def covering(values: Sequence[float] | ArrayLike, label: str = "", quantity: str = "") -> Axis:
     low, high = (float(np.min(values)), float(np.max(values))) if np.size(values) else (0.0, 1.0)
-    return Axis(low, high if high > low else low + max(1.0, abs(low)), label)
+    return Axis(low, high if high > low else low + max(1.0, abs(low)), label, quantity=quantity)
+
+
+def time_heading(units: Units) -> str:
+    return f"time ({unit_names(units)['time']})"

@@ -16,6 +16,7 @@ from ..engine.state import State
 from ..engine.vectors import dot, in_space
 from .camera import Camera
 from .cast import Cast
+from .marks import Mark, on_screen
 from .trails import Trails
 
 TRAIL_FRAMES = 400  # how long a trail lasts where the scenario does not say
@@ -51,6 +52,7 @@ class Scene:
 
     def __init__(self, simulation: Simulation, view: View) -> None:
         self._take(simulation)
+        self.first_view = view
         self.layers = Layers(**{layer.name: getattr(view, layer.name) for layer in dataclasses.fields(Layers)})
         self.camera = Camera(view.span or self._fitting_span(), view.turn, view.tilt, planar=simulation.state.dim == 2)
         self.camera.offset = np.array(view.pan)
@@ -58,6 +60,7 @@ class Scene:
         self.follows_by_choice = False
         self.flashes: list[tuple[str, float]] = []  # a body, and when by the wall clock
         self.overlay: Overlay | None = None
+        self.marks: dict[str, list[Mark]] = {}
         self.spots = np.zeros((0, 6))
         self._arrow_scales = self._typical_vectors()
         self._frames = 0
@@ -202,6 +205,7 @@ class Scene:
             "labels": layers.labels,
             "haze": haze,
             "moving": moving,
+            "marks": [on_screen(mark, camera) for marks in self.marks.values() for mark in marks],
             "flashes": [
                 [*screen[:2, cast.places[name]], (now - start) / FLASH_SECONDS] for name, start in self.flashes
             ],

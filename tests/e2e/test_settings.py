@@ -9,7 +9,7 @@ from perihel.engine import INTEGRATORS, load
 from tests.e2e.pilot import body, setup
 
 CONTROLS = """() => [...document.querySelectorAll("button, input, select, textarea, summary")].map((control) =>
-  control.id || control.closest("#tiles, fieldset")?.id
+  control.id || control.closest("#tiles, fieldset")?.id || control.closest(".plot-export")?.className
   || (control.matches("summary") && control.parentElement.id) || control.outerHTML)"""
 
 

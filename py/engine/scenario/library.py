@@ -12,20 +12,13 @@ from ..errors import BadInput, unknown
 FOLDER = Path(web.__path__[0]) / "scenarios"
 LARGEST_FILE_BYTES = 50_000_000
 
-SCENARIOS = (
-    "solar-system",
-    "solar-system-detailed",
-    "black-holes",
-    "sagittarius-a",
-    "star-cluster",
-    "three-suns",
-    "figure-eight",
-    "pythagorean",
-    "lagrange-triangle",
-    "empty",
-    "empty-compact",
-    "empty-nbody",
-)
+SHELVES = {
+    "Skies": (
+        *("solar-system", "solar-system-detailed", "black-holes", "sagittarius-a", "star-cluster", "three-suns"),
+        *("figure-eight", "pythagorean", "lagrange-triangle", "empty", "empty-compact", "empty-nbody"),
+    ),
+}
+SCENARIOS = tuple(name for shelf in SHELVES.values() for name in shelf)
 
 
 def built_in(name: str) -> str:

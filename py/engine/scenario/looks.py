@@ -70,4 +70,5 @@ def read_view(table: Table, body_in: Callable[[str], str | None]) -> View:
         trail=table.number("trail", None, above=0),
         plane=table.text("plane", View.plane),
         plot=table.choice("plot", PLOTS, None),
+        lab=table.mapping("lab"),
     )

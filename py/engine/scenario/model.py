@@ -77,6 +77,7 @@ class View:
     plane: str = "the x-y plane"  # what to call it
     plot: str | None = None
     measure: str | None = None  # the body whose precession is offered first
+    lab: dict[str, Any] = field(default_factory=dict)  # the `instrument` of a laboratory, and its inputs
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,12 @@
 """The controls and readouts. Each panel owns some elements of `index.html`."""
 
+from typing import TypeVar
+
 from ...engine.kernel import Array
 from ...engine.state import State
 from ..app import App
+
+P = TypeVar("P", bound="Panel")
 
 
 class Panel:
@@ -11,6 +15,9 @@ class Panel:
     def __init__(self, app: App) -> None:
         self.app = app
         self.connect()
+
+    def other(self, kind: type[P]) -> P:
+        return next(panel for panel in self.app.panels if isinstance(panel, kind))
 
     def connect(self) -> None:
         """Once: listen to the controls."""

@@ -8,7 +8,8 @@ import js
 from .. import dom
 from . import Panel
 
-TABS = ("settings", "edit", "share", "manual")
+LABORATORIES = ("integrators", "three-body")
+TABS = ("settings", "edit", *LABORATORIES, "share", "manual")
 
 
 class Drawer(Panel):
@@ -29,7 +30,7 @@ class Drawer(Panel):
         dom.show("about", scenario.text)
 
     def open(self, tab: str, section: str | None = None) -> None:
-        self._show(tab)
+        self.show(tab)
         if section:
             dom.put(section, open=True)
             self.app.stage.update_panels(at_once=True)  # so that it has its full height
@@ -37,10 +38,11 @@ class Drawer(Panel):
         (dom.element(section).firstElementChild if section else dom.element(f"tab-{tab}")).focus()
 
     def close(self) -> None:
-        self._show("")
+        self.show("")
         dom.element("open-tools").focus()
 
-    def _show(self, shown: str) -> None:
+    def show(self, shown: str) -> None:
+        """Unlike `open`, this leaves the focus where it is."""
         js.document.documentElement.dataset.tool = shown
         dom.put("tools", hidden=not shown)
         for tab in TABS:

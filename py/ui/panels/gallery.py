@@ -7,8 +7,7 @@ from typing import Any
 import js
 from perihel_page import memory, painter
 
-from ...engine import SCENARIOS
-from ...engine.scenario.library import heading
+from ...engine.scenario.library import SHELVES, heading
 from .. import dom
 from ..app import start_built_in
 from ..formats import Markup, markup
@@ -16,7 +15,7 @@ from ..jobs import Job
 from ..scene import Scene
 from . import Panel
 
-WIDE = SCENARIOS[:2]
+WIDE = ("solar-system", "solar-system-detailed")
 STAGES = {"empty": "Planetary", "empty-compact": "Compact", "empty-nbody": "G = 1"}  # these share one tile
 ZOOMS = {"solar-system": 2.6, "solar-system-detailed": 1.25, "pythagorean": 1.6, "three-suns": 1.15}
 PICTURE_FRAMES = 420  # a tile shows its scenario this far into a real run
@@ -24,8 +23,11 @@ PICTURE_FRAMES = 420  # a tile shows its scenario this far into a real run
 
 class Gallery(Panel):
     def connect(self) -> None:
-        self._job = Job()
+        self._job, self._shelf = Job(), ""
         self._painted: dict[str, tuple[int, int]] = {}
+        for shelf in SHELVES:
+            dom.add("shelf", f'<label><input type="radio" name="shelf" value="{shelf}">{shelf}</label>')
+        dom.on_change("shelf", self._show)
         dom.on_click("open-gallery", self._open)
         dom.on_click("close-gallery", lambda: dom.element("gallery").close())
         dom.listen("tiles", "click", self._choose)
@@ -35,15 +37,27 @@ class Gallery(Panel):
         scenario = self.app.simulation.scenario
         title = scenario.title or "Your setup"
         dom.show("title", title)
+        dom.put("edited", hidden=not self.app.setup.edited)
         dom.show("blurb", scenario.text)
         js.document.title = f"{title} · Perihel"
 
     def _open(self) -> None:
-        dom.show("tiles", Markup("".join(_tile(name) for name in SCENARIOS if name not in list(STAGES)[1:])))
-        for tile in dom.element("tiles").querySelectorAll("[data-scenario]"):
-            tile.ariaCurrent = "true" if tile.dataset.scenario == self.app.name else "false"
         dom.element("gallery").showModal()
         dom.element("gallery").focus()
+        self._show(next((shelf for shelf, names in SHELVES.items() if self.app.name in names), next(iter(SHELVES))))
+
+    def _show(self, shelf: str) -> None:
+        dom.choose("shelf", shelf)
+        dom.show("gallery-fault", "")
+        dom.put("tiles", hidden=shelf not in SHELVES)
+        if shelf not in SHELVES:
+            self._job.cancel()
+            return
+        if shelf != self._shelf:
+            self._shelf, self._painted = shelf, {}
+            dom.show("tiles", Markup("".join(_tile(name) for name in SHELVES[shelf] if name not in list(STAGES)[1:])))
+        for tile in dom.element("tiles").querySelectorAll("[data-scenario]"):
+            tile.ariaCurrent = "true" if tile.dataset.scenario == self.app.name else "false"
         self._job.start(self._paint_pictures)
 
     def _choose(self, event: Any) -> None:

@@ -6,7 +6,8 @@ import numpy as np
 
 from ...engine import ledger
 from .. import dom, formats
-from ..plots import Axis, History, Plot, covering, points
+from ..figures import show_plot
+from ..plots import Axis, History, Plot, covering, points, time_heading
 from . import Panel
 
 FLOOR = 1e-17  # for the logarithm of an error of 0
@@ -59,11 +60,11 @@ class Health(Panel):
         dom.show("energy-title", subject + (", since the last merger" if merged else ""))
         times, logs = self._history.columns()
         top = max(-12, math.ceil(np.max(logs, initial=-17)))
-        y = Axis(max(-17, top - 8), top, powers=True)
-        x = covering(times, f"Time{units.time_name and ', '}{units.time_name}")
+        y = Axis(max(-17, top - 8), top, powers=True, quantity="relative energy error")
+        x = covering(times, f"Time{units.time_name and ', '}{units.time_name}", time_heading(units))
         plot = Plot(dom.element("energy-title").clientWidth, 150, x, y, "The energy error against time")
         plot.line(times, logs, series=1)
-        dom.show("energy-plot", plot.svg())
+        show_plot("energy-plot", plot)
         dom.show("warnings", " ".join(simulation.warnings))
         facts = {
             "Steps per frame": readouts["steps"],

@@ -9,6 +9,7 @@ from ...engine.kernel import Array
 from ...engine.state import State
 from .. import dom
 from ..charts import InspiralChart, belt_chart
+from ..figures import show_plot
 from ..jobs import Job, work_through
 from . import Panel
 
@@ -30,7 +31,7 @@ class Live(Panel):
         dom.put("hear", hidden=not (self._inspiral and simulation.scenario.units.has_scale))
         dom.put("turn-with-jupiter", hidden=self._kind != "belt" or "Jupiter" not in simulation.names)
         dom.show("live-title", "Separation, and the chirp" if self._inspiral else "Kirkwood gaps in the asteroid belt")
-        dom.show("live-second", "")
+        show_plot("live-second", None)
 
     def changed(self) -> None:
         home = "live-card" if dom.element("tools").hidden else "live-slot"
@@ -62,10 +63,10 @@ class Live(Panel):
             self._refreshes = 0
             return
         if self._inspiral:
-            dom.show("live-plot", self._inspiral.separation(width))
-            dom.show("live-second", self._inspiral.strain(width))
+            show_plot("live-plot", self._inspiral.separation(width))
+            show_plot("live-second", self._inspiral.strain(width))
         elif self._refreshes % BELT_EVERY == 0 or not self.app.playing:
-            dom.show("live-plot", belt_chart(self.app.simulation, width))
+            show_plot("live-plot", belt_chart(self.app.simulation, width))
         self._refreshes += 1
 
     def _turn_with_jupiter(self) -> None:

@@ -8,9 +8,10 @@ from ...engine import BadInput
 from ...engine.analysis.precession import Precession, advance_of, largest_advance, measure_precession
 from ...engine.units import YEAR_S
 from .. import dom, formats
+from ..figures import show_plot
 from ..formats import Markup, angle, markup
 from ..jobs import Job, work_through
-from ..plots import Plot, covering
+from ..plots import Plot, covering, time_heading
 from . import Panel
 
 MOST_OFFERED = 100
@@ -30,7 +31,7 @@ class Pericentre(Panel):
         dom.put("measured", value=wish if wish in names else largest.name if largest else "")
         self._time, self._name, self._summed = simulation.time, "", 0.0
         self._was_on, self._switched = bool(state.relativity), -math.inf
-        self._show_result("", "")
+        self._show_result("")
 
     def refresh(self) -> None:
         simulation = self.app.simulation
@@ -52,25 +53,25 @@ class Pericentre(Panel):
     def _start_or_stop(self) -> None:
         if self._job.running:
             self._job.cancel()
-            self._show_result("", "")
+            self._show_result("")
         else:
             self._job.start(self._measure)
 
     async def _measure(self) -> None:
-        self._show_result("Running with relativity and without…", "", busy=True)
+        self._show_result("Running with relativity and without…", busy=True)
         work = measure_precession(self.app.simulation, dom.element("measured").value)
         try:
             found = await work_through(work, lambda progress: dom.put("measure-progress", value=progress))
         except BadInput as error:
-            self._show_result(str(error), "")
+            self._show_result(str(error))
         else:
             self._show_result(self._in_words(found), self._plot(found))
 
-    def _show_result(self, words: str, plot: str, busy: bool = False) -> None:
+    def _show_result(self, words: str, plot: Plot | None = None, busy: bool = False) -> None:
         dom.show("measure", "Stop" if busy else "Measure it")
         dom.put("measure-progress", hidden=not busy, value=0)
         dom.show("measure-result", words)
-        dom.show("measure-plot", plot)
+        show_plot("measure-plot", plot)
 
     def _in_words(self, found: Precession) -> Markup:
         units, century = self.app.simulation.scenario.units, ""
@@ -81,13 +82,15 @@ class Pericentre(Panel):
             f"Einstein’s formula gives {angle(found.predicted_per_orbit)} an orbit."
         )
 
-    def _plot(self, found: Precession) -> Markup:
-        degrees, unit = math.degrees(np.abs(found.on).max()), self.app.simulation.scenario.units.time_name
+    def _plot(self, found: Precession) -> Plot:
+        units = self.app.simulation.scenario.units
+        degrees, unit = math.degrees(np.abs(found.on).max()), units.time_name
         per_radian, name = (math.degrees(60), "arcminutes") if degrees > 0.5 else (math.degrees(3600), "arcseconds")
         on, off, fit = found.on * per_radian, found.off * per_radian, found.rate * (found.times - found.times[0])
-        x = covering(found.times, f"Turning in {name} against time{unit and ' in '}{unit}")
-        plot = Plot(dom.element("pericentre").clientWidth, 190, x, covering([on, off, fit * per_radian]), x.label)
+        x = covering(found.times, f"Turning in {name} against time{unit and ' in '}{unit}", time_heading(units))
+        y = covering([on, off, fit * per_radian], quantity=f"turning ({name})")
+        plot = Plot(dom.element("pericentre").clientWidth, 190, x, y, x.label)
         plot.line(found.times, on, 1, "With relativity", at=(0.03, 0))
         plot.line(found.times, off, 2, "Without", at=(0.03, 0.12))
         plot.line(found.times, fit * per_radian, 3, "Fitted difference", at=(0.03, 0.24))
-        return plot.svg()
+        return plot

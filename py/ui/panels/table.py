@@ -3,22 +3,31 @@
 from . import Panel
 from .bodies import Bodies
 from .card import Card
+from .clip import Clip
 from .drawer import Drawer
 from .editor import Editor
 from .editor_body import BodyForm
 from .editor_system import SystemForm
+from .exports import Exports
 from .gallery import Gallery
 from .go_to import GoTo
 from .handles import Handles
 from .health import Health
+from .homework_form import HomeworkForm
+from .instrument import Laboratories
+from .keeper import Keeper
 from .licences import Licences
 from .live import Live
 from .method import Method
+from .my_work import MyWork
 from .offline import Offline
+from .opener import Opener
 from .pericentre import Pericentre
 from .physics import Physics
 from .presentation import Presentation
+from .share import Share
 from .slides import Slides
+from .task import Task
 from .transport import Transport
 from .validation import Validation
 from .view import View
@@ -27,5 +36,7 @@ PANELS: list[type[Panel]] = [
     *(Gallery, Transport, Health, Card, Live, Drawer),
     *(View, GoTo, Method, Physics, Pericentre, Bodies, Validation),
     *(Editor, BodyForm, SystemForm, Handles),
+    *(Task, Share, Exports, Clip, Opener, HomeworkForm, Keeper, MyWork),
     *(Offline, Licences, Slides, Presentation),
+    Laboratories,
 ]
