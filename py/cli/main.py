@@ -20,6 +20,8 @@ from .grade import grade
 from .recording import check_targets, record
 from .running import describe
 from .validate import validate
+lazy from .plotting import save_plot
+lazy from .site import BuildError, build_single_file, build_site, serve_site
 
 app = typer.Typer(
     help="Perihel: a gravitational N-body simulator.",
@@ -72,8 +74,6 @@ def run(
     if isinstance(stop, KeyboardInterrupt):
         raise stop
     if plot:
-        from .plotting import save_plot
-
         save_plot(plot, paths, simulation)
     if save:
         simulation.save(save)
@@ -114,8 +114,6 @@ def build(
     setups: Setups = None,
 ) -> None:
     """Build the static site, or one HTML file."""
-    from .site import BuildError, build_single_file, build_site
-
     if single_file != (target.suffix.lower() in (".html", ".htm")):
         raise BadInput(f"{target}: give a FOLDER for the site, or a FILE.html with --single-file")
     try:
@@ -134,8 +132,6 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000, setups: Setups = None
 ) -> None:
     """Build the site and serve it on this machine."""
-    from .site import BuildError, build_site, serve_site
-
     try:
         with tempfile.TemporaryDirectory() as folder:
             build_site(Path(folder), say, setups)

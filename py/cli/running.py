@@ -4,6 +4,9 @@ import contextlib
 from collections.abc import Callable, Iterator
 from time import perf_counter
 
+lazy from rich.console import Console
+lazy from rich.progress import Progress
+
 from ..engine import Simulation
 from ..engine.kernel import Array
 
@@ -18,9 +21,6 @@ def progress(title: str) -> Iterator[Callable[[float], None]]:
     def report(share: float) -> None:
         nonlocal bar
         if bar is None and perf_counter() >= quiet_until:
-            from rich.console import Console  # slow to import
-            from rich.progress import Progress
-
             bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
             bar.add_task(title, total=1.0)
         if bar is not None:

@@ -46,7 +46,7 @@ def broadcast(*shapes: Shape) -> Shape:
 class Buffer:
     """The memory of one field, `start` numbers after `pointer`. `version` counts the writes traced so far."""
 
-    def __init__(self, tracer: "Tracer", name: str, room: tuple[Any, ...], pointer: Value, start: int) -> None:
+    def __init__(self, tracer: Tracer, name: str, room: tuple[Any, ...], pointer: Value, start: int) -> None:
         self.tracer, self.name, self.room, self.pointer, self.start = tracer, name, room, pointer, start
         self.version = 0
         module = tracer.emit.code.module  # a type of its own tells LLVM that no other field overlaps it
@@ -82,7 +82,7 @@ class Buffer:
 
 
 class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
-    def __init__(self, tracer: "Tracer", shape: Shape, rule: Rule, inputs: Iterable["Symbol"] = ()) -> None:
+    def __init__(self, tracer: Tracer, shape: Shape, rule: Rule, inputs: Iterable[Symbol] = ()) -> None:
         self.tracer, self.shape, self.rule, self.scope = tracer, shape, rule, tracer.scope
         self.inputs = list(inputs)
         self.operation: Any = None  # the one that made it, if it was made element by element
@@ -103,7 +103,7 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
             memo[key] = self.rule(key[1], memo)
         return memo[key]
 
-    def settled(self) -> "Symbol":
+    def settled(self) -> Symbol:
         """This array, computed now if its shape is fixed."""
         if not all(isinstance(length, int) for length in self.shape):
             return self
@@ -123,7 +123,7 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
         self.tracer.store((out[0], result))
         return out[0]
 
-    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> "Symbol":
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Symbol:
         if function is not np.where:
             raise TraceError(f"np.{function.__name__} cannot be compiled")
         return self.tracer.elementwise(np.where, *args)
@@ -131,13 +131,13 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
     def __bool__(self) -> bool:
         raise TraceError(UNKNOWN)
 
-    def __iter__(self) -> Iterator["Symbol"]:
+    def __iter__(self) -> Iterator[Symbol]:
         return (self[k] for (k,) in positions(self.shape[:1]))
 
-    def sum(self, axis: int | None = None) -> "Symbol":
+    def sum(self, axis: int | None = None) -> Symbol:
         return self.tracer.reduce(np.add, self, axis)
 
-    def __getitem__(self, key: Any) -> "Symbol":
+    def __getitem__(self, key: Any) -> Symbol:
         shape, source = _select(self.tracer.operand(self).shape, key)
         return Symbol(self.tracer, shape, lambda position, memo: self.at(source(position), memo), [self])
 
@@ -155,7 +155,7 @@ class View(Symbol):
     def reads(self) -> frozenset[tuple[Buffer, int]]:
         return frozenset([(self.buffer, self.buffer.version)])
 
-    def _window(self, key: Any) -> "View":
+    def _window(self, key: Any) -> View:
         shape, source = _select(self.tracer.operand(self).shape, key)
         return View(self.buffer, shape, lambda position: self.locate(source(position)))
 
@@ -172,7 +172,7 @@ def same_shape(first: Shape, second: Shape) -> bool:
     return second in {first}  # by hash, since an `Index` refuses to be compared with a number
 
 
-def known(tracer: "Tracer", shape: Shape, values: dict[Position, Value]) -> Symbol:
+def known(tracer: Tracer, shape: Shape, values: dict[Position, Value]) -> Symbol:
     def look_up(position: Position, _: Memo) -> Value:
         if position not in values:
             raise TraceError("only a record's fields can be indexed by a loop's counter")
@@ -181,7 +181,7 @@ def known(tracer: "Tracer", shape: Shape, values: dict[Position, Value]) -> Symb
     return Symbol(tracer, shape, look_up)
 
 
-def constant(tracer: "Tracer", value: Any) -> Symbol:
+def constant(tracer: Tracer, value: Any) -> Symbol:
     if isinstance(value, Index):  # a size or a counter
         return known(tracer, (), {(): tracer.emit.code.sitofp(tracer.emit.number(value), F64)})
     array = np.asarray(value)

@@ -15,11 +15,12 @@ from ..engine.kernel.variant import Variant
 
 DIGEST_BYTES = 32
 SOURCES = Path(__file__).parent, Path(inspect.getfile(Variant)).parent.parent  # the compiler and the engine
+NO_KERNELS = "analysis", "importing", "scenario"  # no kernel imports these parts of the engine: see pyproject.toml
 
 
 def cached(variants: Iterable[Variant], target: str, build: Callable[[], bytes]) -> bytes:
     variants = list(variants)
-    if not all(Path(inspect.getfile(variant.kernel)).is_relative_to(SOURCES[1]) for variant in variants):
+    if not all(Path(inspect.getfile(variant.kernel)) in _sources() for variant in variants):
         return build()  # a change to a kernel from elsewhere would go unnoticed
     key = "\n".join([_source_digest(), llvmlite.__version__, target, *(variant.name for variant in variants)])
     path = platformdirs.user_cache_path("perihel") / "kernels" / hashlib.sha256(key.encode()).hexdigest()
@@ -36,7 +37,15 @@ def cached(variants: Iterable[Variant], target: str, build: Callable[[], bytes])
     return code
 
 
+def _sources() -> list[Path]:
+    return [
+        path
+        for folder in SOURCES
+        for path in sorted(folder.rglob("*.py"))
+        if path.relative_to(folder).parts[0] not in NO_KERNELS
+    ]
+
+
 @functools.cache
 def _source_digest() -> str:
-    files = [path for folder in SOURCES for path in sorted(folder.rglob("*.py"))]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+    return hashlib.sha256(b"".join(path.read_bytes() for path in _sources())).hexdigest()

@@ -36,7 +36,7 @@ class Index:
     lanes: int = 1
     swapped: bool = False  # two lanes in the opposite order
 
-    def __add__(self, offset: int) -> "Index":
+    def __add__(self, offset: int) -> Index:
         return replace(self, offset=self.offset + offset) if isinstance(offset, int) else NotImplemented
 
     def __eq__(self, other: object) -> bool:

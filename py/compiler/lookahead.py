@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Lookahead:
     """Does nothing unless `parts` hold a reciprocal. Past the last row it reads stray numbers that are never used."""
 
-    def __init__(self, tracer: "Tracer", parts: list[Symbol], lanes: int) -> None:
+    def __init__(self, tracer: Tracer, parts: list[Symbol], lanes: int) -> None:
         components = [(table, at) for table in _worth_keeping(parts) for at in positions(table.shape[:-2])]
         self.kept = components[: SPARE_ROWS // lanes]
         self.buffer = Buffer(tracer, "spare", (0, len(self.kept), lanes), *tracer.spare)

@@ -48,7 +48,7 @@ class Total:
         return functools.reduce(functools.partial(self.emit.combine, self.reducer), self.emit.split(self.by_lane()))
 
 
-def reduce(tracer: "Tracer", reducer: np.ufunc, array: Any, axis: int | None = 0, **options: Any) -> Symbol:
+def reduce(tracer: Tracer, reducer: np.ufunc, array: Any, axis: int | None = 0, **options: Any) -> Symbol:
     emit, array = tracer.emit, tracer.operand(array)
     initial = options.pop("initial", None)
     if options:
@@ -83,7 +83,7 @@ def reduce(tracer: "Tracer", reducer: np.ufunc, array: Any, axis: int | None = 0
     return known(tracer, shape, {at: total.result() for at, total in totals.items()})
 
 
-def _row_groups(tracer: "Tracer", parts: list[Symbol], leaders: Index, count: Any) -> Iterator[tuple[Index, Any]]:
+def _row_groups(tracer: Tracer, parts: list[Symbol], leaders: Index, count: Any) -> Iterator[tuple[Index, Any]]:
     """The pairs i < j < count, i < leaders: each group of rows, with an iterator over its (rows, columns, memo)."""
     if count in tracer.widths:
         raise TraceError(TOO_LONG)
@@ -110,7 +110,7 @@ def _row_groups(tracer: "Tracer", parts: list[Symbol], leaders: Index, count: An
         yield group, blocks(group)
 
 
-def mutual_sum(tracer: "Tracer", out: View, shares: Terms, leaders: Index) -> None:
+def mutual_sum(tracer: Tracer, out: View, shares: Terms, leaders: Index) -> None:
     emit = tracer.emit
     tracer.store((out, 0.0))
     of_i, of_j = map(tracer.operand, shares(ROWS, COLUMNS))
@@ -144,7 +144,7 @@ def _by_column(emit: Emitter, shares: tuple[Value, ...], rows: Index) -> Value:
     return emit.add_up([shares[0], emit.swap(shares[1])])
 
 
-def over_pairs(tracer: "Tracer", terms: Terms, leaders: Index, count: Index, *reducers: np.ufunc) -> tuple[Symbol, ...]:
+def over_pairs(tracer: Tracer, terms: Terms, leaders: Index, count: Index, *reducers: np.ufunc) -> tuple[Symbol, ...]:
     parts = [tracer.operand(part) for part in terms(ROWS, COLUMNS)]
     if any(len(part.shape) > 2 for part in parts):
         raise TraceError("a term must be one number for each pair")
@@ -157,7 +157,7 @@ def over_pairs(tracer: "Tracer", terms: Terms, leaders: Index, count: Index, *re
 
 
 def over_sources(
-    tracer: "Tracer", terms: Terms, targets: Index, sources: Index, *reducers: np.ufunc
+    tracer: Tracer, terms: Terms, targets: Index, sources: Index, *reducers: np.ufunc
 ) -> tuple[Symbol, ...]:
     emit, parts = tracer.emit, [tracer.operand(part) for part in terms(COLUMNS, np.s_[..., :sources, None])]
     if not all(same_shape(part.shape[-2:], (sources, targets)) for part in parts):
@@ -187,7 +187,7 @@ def over_sources(
 
 
 def joint(
-    tracer: "Tracer",
+    tracer: Tracer,
     shapes: list[Shape],
     evaluate: Callable[[Index, Memo], list[dict[Position, Value]]],
     inputs: list[Symbol],

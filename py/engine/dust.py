@@ -4,7 +4,7 @@ import numpy as np
 
 from .forces.gravity import softened_distance
 from .forces.relativity import central_field, post_newtonian
-from .kernel import Array, Pick, only_where, over_sources, store, when
+from .kernel import Array, Mask, Pick, only_where, over_sources, store, when
 from .state import State
 from .vectors import dot
 
@@ -62,7 +62,7 @@ def _close_step(state: State, span: Array, relativity: bool) -> None:
     )
 
 
-def _may_have_hit(state: State, span: Array, closeness: Array) -> Array:
+def _may_have_hit(state: State, span: Array, closeness: Array) -> Mask:
     """A cheap test that clears nearly every grain. `closeness` is 1/d³ for the nearest body.
 
     After a hit, d is at most the radius plus the two distances moved, and (a + b + c)² ≤ 3(a² + b² + c²).

@@ -89,8 +89,8 @@ def to_state_after(
 
 
 def time_after_pericentre(gm: ArrayLike, a: ArrayLike, mean_anomaly: ArrayLike) -> Array:
-    size = np.abs(a)
-    return np.multiply(mean_anomaly, math.pi / 180) * size * np.sqrt(size / gm)
+    size = np.abs(np.asarray(a))
+    return np.asarray(mean_anomaly) * (math.pi / 180) * size * np.sqrt(size / np.asarray(gm))
 
 
 def plane_axes(i: ArrayLike, node: ArrayLike, argperi: ArrayLike) -> tuple[Array, Array]:

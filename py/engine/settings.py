@@ -44,7 +44,7 @@ class Settings:
     pacing: str = "exact"
     tuning: tuple[Method, ...] = field(default=(), repr=False)  # what suits this scenario; the first is its default
 
-    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+    def changed(self, changes: Mapping[str, Any]) -> Settings:
         table = Table(changes, "", KEYS)
         table.flag("dust")
         current = {key: getattr(self, key) for key in KEYS}
@@ -52,7 +52,7 @@ class Settings:
             current["adapt"] = None  # a step is used as given, unless adaptation comes with it
         return dataclasses.replace(read_settings(Table(current | table.content, "", KEYS)), tuning=self.tuning)
 
-    def moves_bodies_like(self, other: "Settings") -> bool:
+    def moves_bodies_like(self, other: Settings) -> bool:
         return dataclasses.replace(self, dust=other.dust, pacing=other.pacing) == other
 
     def method(self) -> Method:

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import assembly, saving
-from .analysis.moons import find_hosts
 from .backends import BACKENDS
 from .errors import BadInput
 from .events import Event
 from .importing import read_any
 from .integrators import INTEGRATORS
+from .moons import find_hosts
 from .readings import Readings
 from .scenario import editing
 from .scenario.library import source_text, write_whole
@@ -29,7 +29,7 @@ from .trajectory import Trajectory
 from .units import UNITS
 
 
-def load(source: str | os.PathLike[str], *, units: str | None = None, **settings: Any) -> "Simulation":
+def load(source: str | os.PathLike[str], *, units: str | None = None, **settings: Any) -> Simulation:
     """Start a built-in scenario, a file or a link. Keywords override its settings, as in `Simulation.configure`.
 
     A file may also be JPL Horizons output, or a table of bodies whose numbers are in `units`.
@@ -39,7 +39,7 @@ def load(source: str | os.PathLike[str], *, units: str | None = None, **settings
     return Simulation(read_any(source_text(source), str(source), units), **settings)
 
 
-def loads(text: str, *, units: str | None = None, **settings: Any) -> "Simulation":
+def loads(text: str, *, units: str | None = None, **settings: Any) -> Simulation:
     """Like `load`, from the text of a file or of a link."""
     return Simulation(read_any(text, units=units), **settings)
 
@@ -198,7 +198,7 @@ class Simulation(Readings):
         """The scenario that starts as this run stands now."""
         return saving.snapshot(self._scenario, self.state) if self._started else self._scenario
 
-    def fork(self) -> "Simulation":
+    def fork(self) -> Simulation:
         """Another simulation that starts from the present. It costs little until it is used."""
         twin = object.__new__(Simulation)
         twin._scenario, twin._backend, twin._started = self.snapshot(), self._backend, None

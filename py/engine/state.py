@@ -45,8 +45,8 @@ class State(Record):
 
     names: tuple[str, ...] = ()  # by `body_id`
     events: tuple[Event, ...] = ()
-    method: "Method"  # the one in force
-    fallback: "Method | None" = None  # takes over where that is not valid
+    method: Method  # the one in force
+    fallback: Method | None = None  # takes over where that is not valid
     fell_back: bool = False
 
     dim = Size(short=True)
@@ -174,7 +174,7 @@ class State(Record):
     dust_acceleration = Field(dim, grains)
     dust_strongest_pull = Field(grains)
 
-    def name(self, body: int) -> str:
+    def name(self, body: int | np.integer) -> str:
         return self.names[int(self.body_id[body])]
 
 

@@ -12,7 +12,7 @@ from .integrators.euler import EULER
 from .integrators.integrator import Integrator
 from .integrators.runge_kutta import RUNGE_KUTTA4
 from .integrators.verlet import VERLET, VERLET_DKD
-from .kernel import Array, loop, when
+from .kernel import Array, Mask, loop, when
 from .state import Halt, Leg, Scheme, State
 from .step_control import UNRESOLVED, plan_step
 from .vectors import add_compensated
@@ -28,7 +28,7 @@ def time_left(state: State, goal: Array | float) -> Array:
     return state.direction * ((goal - state.time) - state.time_carry)
 
 
-def can_step(state: State, leg: Leg) -> np.bool_:
+def can_step(state: State, leg: Leg) -> Mask:
     return (state.halt == Halt.NONE) & (state.next_step <= time_left(state, leg.goal) + leg.slack)
 
 
@@ -74,7 +74,7 @@ def main_loop(state: State) -> Callable[[State, Leg], None]:
 def _advance(state: State, leg: Leg, step: Step, plan: Action, show: Action = lambda state: None) -> None:
     """`show` sets the real positions and velocities, for a method that works with others."""
 
-    def done() -> np.bool_:
+    def done() -> Mask:
         return ~can_step(state, leg)
 
     leg.waypoints = 0.0

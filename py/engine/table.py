@@ -15,7 +15,7 @@ REQUIRED: Any = object()
 class Table:
     """Keys and choices may be in any letter case. A key that is not in `keys` is refused."""
 
-    def __init__(self, content: Any, place: str, keys: Iterable[str], outer: "Table | None" = None) -> None:
+    def __init__(self, content: Any, place: str, keys: Iterable[str], outer: Table | None = None) -> None:
         self.place, self.keys = place, list(keys)
         if not isinstance(content, Mapping):
             raise BadInput(f"{place}: expected a table of keys and values, not {_shown(content)}")
@@ -144,7 +144,7 @@ class Table:
             self.refuse(f"'{key}' must be finite: {cause}")
         return float(value)
 
-    def table(self, key: str, keys: Iterable[str]) -> "Table":
+    def table(self, key: str, keys: Iterable[str]) -> Table:
         return Table(self.content.get(key, {}), self.inside(key), keys)
 
 

@@ -26,10 +26,10 @@ class Trajectory(NamedTuple):
     energy_errors: Array
 
     @classmethod
-    def blank(cls, times: ArrayLike, names: list[str]) -> "Trajectory":
+    def blank(cls, times: ArrayLike, names: list[str]) -> Trajectory:
         try:
             wanted = np.array(times, dtype=float, ndmin=1)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise BadInput("'times' must be a list of numbers") from None
         if wanted.ndim != 1 or not np.isfinite(wanted).all():
             raise BadInput("'times' must be a flat list of finite numbers")
@@ -39,7 +39,7 @@ class Trajectory(NamedTuple):
         masses, positions, velocities = (np.full(each, np.nan) for each in (shape, (*shape, 3), (*shape, 3)))
         return cls(wanted, names, masses, positions, velocities, np.full(len(wanted), np.nan))
 
-    def fill(self, row: int, simulation: "Readings") -> None:
+    def fill(self, row: int, simulation: Readings) -> None:
         state = simulation.state
         columns = state.body_id.astype(np.intp)
         self.masses[row, columns], self.energy_errors[row] = state.mass, simulation.energy_error

@@ -30,10 +30,10 @@ def publish(app: App) -> None:
         app.stage.abandon_frames()
         app.open(simulation, name)
 
-    def advance_to(time: Any = None) -> "asyncio.Future[Any]":
+    def advance_to(time: Any = None) -> asyncio.Future[Any]:
         return app.go_to(_argument("time", time).number("time"), watched=False)
 
-    def frames(count: Any = None) -> "asyncio.Future[Any]":
+    def frames(count: Any = None) -> asyncio.Future[Any]:
         return app.stage.play_frames(_argument("frames", count).whole("frames"))
 
     api = js.Object.new()
@@ -47,13 +47,13 @@ def _argument(name: str, value: Any) -> Table:
     return Table({name: value}, "", [name])
 
 
-def _promising(app: App, action: Callable[[Any], "asyncio.Future[Any] | None"]) -> Callable[[Any], Any]:
+def _promising(app: App, action: Callable[[Any], asyncio.Future[Any] | None]) -> Callable[[Any], Any]:
     """A true promise, which is rejected with a plain message."""
 
     def call(argument: Any = None, *_: Any) -> Any:
         settled = js.Promise.withResolvers()
 
-        def settle(done: "asyncio.Future[Any]") -> None:
+        def settle(done: asyncio.Future[Any]) -> None:
             failure = "Another action took over." if done.cancelled() else done.exception() or done.result()
             settled.reject(js.Error.new(str(failure))) if failure else settled.resolve()
 

@@ -199,7 +199,7 @@ class App:
             self.notice.warn(str(reason))
             self.changed()
 
-    def go_to(self, time: float, watched: bool = True, then_play: bool = False) -> "asyncio.Task[RunStopped | None]":
+    def go_to(self, time: float, watched: bool = True, then_play: bool = False) -> asyncio.Task[RunStopped | None]:
         """Always exact. The task's result is the reason, if the run stopped short."""
         self.playing, self.progress = False, 0.0
         task = self.journey.start(lambda: self._travel(time, watched, then_play))

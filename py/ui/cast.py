@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.analysis.moons import find_hosts
 from ..engine.kernel import Array
+from ..engine.moons import find_hosts
 from ..engine.scenario.model import Look, Scenario
 from ..engine.state import State
 

@@ -21,7 +21,7 @@ MOST_SAMPLES = 4000
 def belt_chart(simulation: Simulation, width: float) -> Plot:
     counts, edges = np.histogram(semi_major_axes(simulation.state), BELT_EDGES)
     x = Axis(edges[0], edges[-1], "Asteroids by semi-major axis, au", quantity="semi-major axis (au)")
-    y = Axis(0, 1.15 * max(1, counts.max()), quantity="asteroids (count)")
+    y = Axis(0, 1.15 * max(1, int(counts.max())), quantity="asteroids (count)")
     plot = Plot(width, 140, x, y, "A histogram with gaps where an asteroid's period is a simple fraction of Jupiter's")
     for name, ratio in RESONANCES.items():
         plot.mark(JUPITER_AU / ratio ** (2 / 3), name)

@@ -3,16 +3,14 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 from ..engine.analysis.work import Work
-
-T = TypeVar("T")
 
 SLICE_SECONDS = 0.02
 
 
-async def work_through(work: Work[T], report: Callable[[float], object]) -> T:
+async def work_through[T](work: Work[T], report: Callable[[float], object]) -> T:
     while True:
         deadline = perf_counter() + SLICE_SECONDS
         try:
@@ -35,7 +33,7 @@ class Job:
     def running(self) -> bool:
         return self._task is not None and not self._task.done()
 
-    def start(self, work: Callable[[], Coroutine[Any, Any, T]]) -> "asyncio.Task[T]":
+    def start[T](self, work: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
         async def run() -> T:  # a task that is cancelled before it begins must leave no coroutine behind
             return await work()
 

@@ -1,13 +1,13 @@
 """Small plots, as SVG that the stylesheet colours."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..engine.exports import csv_text, unit_names
+from ..engine.kernel import Array
 from ..engine.units import Units
 from .formats import Markup, markup
 
@@ -35,7 +35,7 @@ class History:
         self.points.append((time, value))
         self._in_last = 1
 
-    def columns(self) -> tuple[ArrayLike, ArrayLike]:
+    def columns(self) -> tuple[Array, Array]:
         times, values = np.array(self.points).reshape(-1, 2).T
         return times, values
 
@@ -135,8 +135,9 @@ def points(x: ArrayLike, y: ArrayLike) -> str:
     return " ".join(map(str, (np.rint(np.column_stack([x, y]) * 10) / 10).ravel().tolist()))
 
 
-def covering(values: Sequence[float] | ArrayLike, label: str = "", quantity: str = "") -> Axis:
-    low, high = (float(np.min(values)), float(np.max(values))) if np.size(values) else (0.0, 1.0)
+def covering(values: ArrayLike, label: str = "", quantity: str = "") -> Axis:
+    numbers = np.asarray(values)
+    low, high = (float(numbers.min()), float(numbers.max())) if numbers.size else (0.0, 1.0)
     return Axis(low, high if high > low else low + max(1.0, abs(low)), label, quantity=quantity)
 
 

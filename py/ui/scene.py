@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine import Simulation
-from ..engine.analysis.moons import MOON_MASS, find_hosts
 from ..engine.kernel import Array
+from ..engine.moons import MOON_MASS, find_hosts
 from ..engine.scenario.model import View
 from ..engine.state import State
 from ..engine.vectors import dot, in_space

@@ -19,7 +19,7 @@ HIDDEN_SECONDS = 0.05  # a hidden tab gets no frames, and work must not wait for
 
 
 class Stage:
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: App) -> None:
         self.app = app
         self.sky = painter.Sky.new(dom.element("sky"), memory)
         self.frame = 0
@@ -59,7 +59,7 @@ class Stage:
             self._requested = True
             js.requestAnimationFrame(self._on_frame)
 
-    def play_frames(self, count: int) -> "asyncio.Future[None]":
+    def play_frames(self, count: int) -> asyncio.Future[None]:
         done: asyncio.Future[None] = asyncio.get_event_loop().create_future()
         self._owed.append((self.frame + count, done))
         self._settle()

@@ -16,7 +16,7 @@ class WebStore:
     def _call(self, method: str, *arguments: str) -> tuple[bool, Any]:
         try:
             return True, getattr(self._store, method)(*arguments)
-        except (JsException, AttributeError):
+        except JsException, AttributeError:
             return False, None
 
     def get(self, key: str) -> str | None:

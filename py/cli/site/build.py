@@ -5,12 +5,14 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+from ...compiler.cache import cached
 from ...engine import backends
 from . import release, single_file
 from .archives import Files, compress, make_zip, read_folder
 from .output import write_single_file, write_site
 from .runtime import runtime_files
 from .setups import read_setups
+lazy from ...compiler.wasm import compile_wasm
 
 
 def build_site(folder: Path, report: Callable[[str], None] = print, setups: Path | None = None) -> None:
@@ -59,13 +61,9 @@ def _python(web: Path) -> Files:
 
 
 def _kernels(report: Callable[[str], None]) -> bytes:
-    from ...compiler.cache import cached
-
     variants = backends.page_variants()
 
     def build() -> bytes:
-        from ...compiler.wasm import compile_wasm  # LLVM is slow to load, and most commands never need it
-
         report(f"Compiling {len(variants)} kernels to WebAssembly")
         return compile_wasm(variants)
 

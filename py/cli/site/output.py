@@ -44,7 +44,7 @@ def write_single_file(path: Path, page: bytes) -> None:
 def _read_record(folder: Path) -> dict[str, str]:
     try:
         record = dict(json.loads((folder / RECORD).read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
+    except FileNotFoundError, TypeError, ValueError:
         return {}
     return {name: digest for name, digest in record.items() if _is_inside(folder, name)}
 

@@ -44,13 +44,13 @@ def precompile(folder: Path, *archives: Path) -> None:
     runner = folder / "precompile.mjs"
     runner.write_text(PRECOMPILE, encoding="utf-8")
     arguments = [runner, Path(__file__).with_name("bytecode.py"), *archives]
-    _run([_find("node"), *map(str, arguments)], folder, "Node could not run Pyodide, which needs Node 20 or later")
+    _run([_find("node"), *map(str, arguments)], folder, "Node could not run Pyodide, which needs Node 26 or later")
 
 
 def _find(program: str) -> str:
     path = shutil.which(program)
     if path is None:
-        raise BuildError(f"Building the site needs {program}, which is not on PATH. Install Node.js 20 or later.")
+        raise BuildError(f"Building the site needs {program}, which is not on PATH. Install Node.js 26 or later.")
     return path
 
 

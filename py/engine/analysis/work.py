@@ -1,7 +1,6 @@
 """Long work in short slices, so that the page can draw between them."""
 
 from collections.abc import Callable, Generator, Sequence
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,14 +9,12 @@ from ..kernel import Array
 from ..simulation import Simulation
 from ..state import State
 
-T = TypeVar("T")
-
-Work: TypeAlias = Generator[float, None, T]  # yields its progress from 0 to 1, and returns its result
+type Work[T] = Generator[float, None, T]  # yields its progress from 0 to 1, and returns its result
 
 SLICE_SECONDS = 0.006
 
 
-def finish(work: Work[T]) -> T:
+def finish[T](work: Work[T]) -> T:
     """Do it all at once."""
     while True:
         try:
@@ -26,7 +23,7 @@ def finish(work: Work[T]) -> T:
             return end.value
 
 
-def part(work: Work[T], index: int, count: int) -> Work[T]:
+def part[T](work: Work[T], index: int, count: int) -> Work[T]:
     """`work` as one of `count` equal parts of a larger job."""
     while True:
         try:
@@ -36,7 +33,7 @@ def part(work: Work[T], index: int, count: int) -> Work[T]:
         yield (index + progress) / count
 
 
-def in_turn(works: Sequence[Work[T]]) -> Work[list[T]]:
+def in_turn[T](works: Sequence[Work[T]]) -> Work[list[T]]:
     results = []
     for index, work in enumerate(works):
         results.append((yield from part(work, index, len(works))))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..simulation import Simulation
 
 
-def with_imported(simulation: "Simulation", text: str, place: str = "") -> "Simulation":
+def with_imported(simulation: Simulation, text: str, place: str = "") -> Simulation:
     """Changes `simulation`, and returns it. After a refusal it is as it was.
 
     A table's plain numbers are in the simulation's units. For Horizons output the run first goes to the table's epoch.
@@ -43,7 +43,7 @@ def with_imported(simulation: "Simulation", text: str, place: str = "") -> "Simu
     return simulation
 
 
-def time_of_import(simulation: "Simulation", text: str, place: str = "") -> float:
+def time_of_import(simulation: Simulation, text: str, place: str = "") -> float:
     """Where `with_imported` will go. A caller that must not block can go there first, a little at a time."""
     if kind_of(text) != "horizons":
         return simulation.time
@@ -53,7 +53,7 @@ def time_of_import(simulation: "Simulation", text: str, place: str = "") -> floa
     return time
 
 
-def _add(simulation: "Simulation", bodies: list[dict[str, Any]]) -> None:
+def _add(simulation: Simulation, bodies: list[dict[str, Any]]) -> None:
     trial = simulation.fork()
     for body in bodies:
         trial.add_body(**body)
@@ -62,7 +62,7 @@ def _add(simulation: "Simulation", bodies: list[dict[str, Any]]) -> None:
         simulation.add_body(**body)
 
 
-def _time_of(simulation: "Simulation", states: list[State], file: Table) -> float:
+def _time_of(simulation: Simulation, states: list[State], file: Table) -> float:
     scenario = simulation.scenario
     if scenario.epoch is None:
         file.refuse("this world has no dates; add Horizons data to the solar system, or open it as a world of its own")
@@ -71,7 +71,7 @@ def _time_of(simulation: "Simulation", states: list[State], file: Table) -> floa
     return (states[0].epoch - scenario.epoch) * DAY_S / scenario.units.time_s
 
 
-def _bodies_from(simulation: "Simulation", states: list[State], file: Table) -> list[dict[str, Any]]:
+def _bodies_from(simulation: Simulation, states: list[State], file: Table) -> list[dict[str, Any]]:
     for state in states:
         if state.target.name in simulation.names:
             file.refuse(f"this world already has {state.target.name}; remove or rename it first")
@@ -81,7 +81,7 @@ def _bodies_from(simulation: "Simulation", states: list[State], file: Table) -> 
     return placed(states, centres, simulation.scenario.units, file)
 
 
-def _vectors_of(simulation: "Simulation", centre: Known, file: Table) -> Array:
+def _vectors_of(simulation: Simulation, centre: Known, file: Table) -> Array:
     if centre.is_barycentre and origin_sentence(centre) in simulation.scenario.text:
         return np.zeros((2, 3))
     names = [name.casefold() for name in simulation.names]

@@ -69,7 +69,7 @@ def _unwrapped(text: str) -> str:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     try:
         return str(json.loads(text)["result"]) if text.lstrip().startswith("{") else text
-    except (ValueError, KeyError, RecursionError):
+    except ValueError, KeyError, RecursionError:
         raise BadInput("This answer from Horizons is cut off or damaged; save it again, as text") from None
 
 

@@ -61,7 +61,7 @@ def _depth(state: State) -> Array:
     return over_pairs(lambda i, j: (_pair_depth(state, i, j),), state.massive, state.bodies, np.add)[0]
 
 
-def _kinetic_energy(state: State) -> Array:
+def _kinetic_energy(state: State) -> np.float64:
     return (state.mass * dot(state.velocity, state.velocity)).sum() / 2
 
 

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.moons import find_hosts
 from ..errors import BadInput
 from ..forces.gravity import accelerate_plainly, pulls, separation, softened_distance
 from ..forces.relativity import DOMINANCE
 from ..kernel import Array, Pick, listed_sum, loop, over_pairs, store, when
+from ..moons import find_hosts
 from ..portable import rounded
 from ..state import MOST_FAMILY_PAIRS, MOST_FOR_SPECIAL, Halt, State
 from ..step_control import CALM, UNRESOLVED, squared_rate

@@ -6,7 +6,7 @@ The sums work on blocks of pairs, so that memory grows with the number of bodies
 import functools
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,11 +22,8 @@ NEUTRAL: dict[np.ufunc, float] = {np.add: 0.0, np.fmax: -np.inf, np.fmin: np.inf
 
 tracer: ContextVar[object] = ContextVar("tracer", default=None)
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
-
-def traceable(plain: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def traceable[**Arguments, Result](plain: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     @functools.wraps(plain)
     def dispatch(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         active = tracer.get()

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 CAPACITIES = 72, 2216, 20136  # not powers of two, or all rows would compete for the same lines of the cache
 SPARE_ROWS = 10  # working space for compiled kernels
@@ -28,7 +29,7 @@ class Size:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, record: "Record", owner: type) -> int:
+    def __get__(self, record: Record, owner: type) -> int:
         return record.sizes[self.name]
 
 
@@ -41,7 +42,7 @@ class Slot:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __set__(self, record: "Record", value: ArrayLike) -> None:
+    def __set__(self, record: Record, value: ArrayLike) -> None:
         array = record.array(self.name)
         if value is not array:  # `record.x += 1` has written already
             array[...] = value
@@ -58,14 +59,14 @@ class Slot:
 class Field(Slot):
     """An array of float64. With no axes it is one number, held as a 0-d array."""
 
-    def __get__(self, record: "Record", owner: type) -> Array:
+    def __get__(self, record: Record, owner: type) -> Array:
         return record.array(self.name)
 
 
 class Switch(Slot):
     """A yes or no that kernels read but never write, so that the compiler may leave out what is switched off."""
 
-    def __get__(self, record: "Record", owner: type) -> np.bool_:
+    def __get__(self, record: Record, owner: type) -> Mask:
         return record.array(self.name) != 0.0
 
 

@@ -22,6 +22,6 @@ def read_blob(table: Table, key: str, shape: tuple[int, ...]) -> Array:
     """One length in `shape` may be -1."""
     try:
         return np.frombuffer(base64.b64decode(table.text(key), validate=True), dtype="<f8").reshape(shape).copy()
-    except (binascii.Error, ValueError):
+    except binascii.Error, ValueError:
         wanted = "" if -1 in shape else f" {math.prod(shape)}"
         table.refuse(f"'{key}' is damaged: it does not hold the{wanted} numbers that Perihel saved")

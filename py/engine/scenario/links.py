@@ -53,7 +53,7 @@ def read_link(link: str) -> dict[str, Any]:
         if len(unpacked) > LARGEST_FILE_BYTES:
             raise BadInput(f"The link unpacks to more than the limit of {LARGEST_FILE_BYTES // 10**6} MB.")
         content = json.loads(unpacked) if unpacker.eof else None
-    except (binascii.Error, zlib.error, json.JSONDecodeError, UnicodeError, RecursionError):
+    except binascii.Error, zlib.error, json.JSONDecodeError, UnicodeError, RecursionError:
         content = None
     if not isinstance(content, dict):
         raise BadInput(CUT_OFF)

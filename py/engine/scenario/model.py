@@ -98,7 +98,7 @@ class Scenario:
     homework: dict[str, Any] = field(default_factory=dict)
     run: Table | None = None  # of a saved file
 
-    def recentred(self) -> "Scenario":
+    def recentred(self) -> Scenario:
         """With the barycentre at rest at the origin."""
         _, position, velocity = barycentre(self.bodies)
 

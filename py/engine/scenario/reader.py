@@ -124,7 +124,7 @@ def _parsed(text: str, place: str) -> dict[str, Any]:
         line, cause = lines[number - 1].strip()[:80], re.sub(r" \(at (line|end).*", "", str(error))
         shown = "".join(character if character.isprintable() else " " for character in line)
         raise BadInput(f"{prefix}line {number} is not valid TOML: {cause}{_advice(line)}: {shown}") from None
-    except (RecursionError, ValueError):  # Python's own limits
+    except RecursionError, ValueError:  # Python's own limits
         raise BadInput(f"{prefix}not valid TOML: a list is nested too deeply, or a number is too long") from None
 
 

@@ -1,12 +1,8 @@
 """The controls and readouts. Each panel owns some elements of `index.html`."""
 
-from typing import TypeVar
-
 from ...engine.kernel import Array
 from ...engine.state import State
 from ..app import App
-
-P = TypeVar("P", bound="Panel")
 
 
 class Panel:
@@ -16,7 +12,7 @@ class Panel:
         self.app = app
         self.connect()
 
-    def other(self, kind: type[P]) -> P:
+    def other[P: Panel](self, kind: type[P]) -> P:
         return next(panel for panel in self.app.panels if isinstance(panel, kind))
 
     def connect(self) -> None:

@@ -46,7 +46,7 @@ class Offline(Panel):
         await self.app.stage.next_picture()  # the first frame must not wait for this
         try:
             registration = await js.navigator.serviceWorker.register("service-worker.js")
-        except (JsException, AttributeError):
+        except JsException, AttributeError:
             return
         if registration:
             self._report(registration)

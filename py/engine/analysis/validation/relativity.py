@@ -82,7 +82,7 @@ def residual() -> Results:
     for k, (c, expected) in enumerate([(50, 1.69e-5), (100, 1.05e-6), (200, 6.53e-8)]):
         simulation = pair((1, 0), e=0.4, light_speed=c, relativity=True, integrator="blanes-moan6", step=0.01)
         _, r, v = yield from part(relative_motion(simulation, 20), k, 3)
-        energy = dot(v, v) / 2 - 1 / length(r) + energy_correction(1 / length(r), dot(v, v), np.array(c))
+        energy = dot(v, v) / 2 - 1 / length(r) + energy_correction(1 / length(r), dot(v, v), np.array(float(c)))
         results.append(near(f"range of the energy, c = {c}", np.ptp(energy / energy[0]), expected, percent=10))
     return results
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..state import State
-from ..vectors import dot
+from .state import State
+from .vectors import dot
 
 MOST_HOSTS = 48
 MOON_MASS, MOON_DISTANCE = 0.2, 0.25  # the most, as parts of its host's mass and of its host's own orbit
