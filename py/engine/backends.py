@@ -8,6 +8,7 @@ import numpy as np
 
 from .contact import count_contacts
 from .dust import move_dust
+from .ensemble import Binary, Planets, advance_planets
 from .forces.gravity import find_potential
 from .kernel import Record, Switch
 from .kernel.record import CAPACITIES
@@ -27,20 +28,21 @@ KERNELS: dict[Kernel, tuple[type[Record], ...]] = {
     move_dust: (State,),
     find_potential: (State,),
     count_contacts: (State,),
+    advance_planets: (Planets, Binary),
 }
 MAIN_LOOPS: list[Kernel] = [advance, advance_untabled, *OWN_LOOPS.values()]
 SWITCHES = [name for name, slot in State.SLOTS.items() if isinstance(slot, Switch)]
 THREE_BODIES: Fixed = (("bodies", 3), ("massive", 3))  # so few that the loops' own cost is a sixth of a step
 
 
-def run(backend: str, kernel: Kernel, state: State, *others: Record) -> None:
+def run(backend: str, kernel: Kernel, state: State | Planets, *others: Record) -> None:
     if backend == "numpy":
         with np.errstate(all="ignore"):  # the kernels look for NaN themselves
             kernel(state, *others)
         return
     if any((other.capacity, other.sizes["dim"]) != (state.capacity, state.dim) for other in others):
         raise ValueError("these records were not made for each other")
-    fixed = _main_loop_for(kernel, state) if kernel in MAIN_LOOPS else ()
+    fixed = _main_loop_for(kernel, state) if isinstance(state, State) and kernel in MAIN_LOOPS else ()
     _compiled(kernel, state.dim, state.capacity, fixed)(state.address, *[other.address for other in others])
 
 
