@@ -52,7 +52,10 @@ class Table:
         return self.content[key]
 
     def text(self, key: str, default: Any = REQUIRED) -> str:
-        return self._typed(key, str, "text in quotes", default)
+        text = self._typed(key, str, "text in quotes", default)
+        if key in self and re.search(r"[\ud800-\udfff]", text):  # no file could hold it
+            self.refuse(f"'{key}' holds a broken character")
+        return text
 
     def flag(self, key: str, default: Any = False) -> bool:
         return self._typed(key, bool, "true or false", default)

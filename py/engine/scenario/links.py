@@ -1,7 +1,6 @@
 """A setup as the fragment of a URL: the keys of a file as JSON, compressed, in base64."""
 
 import base64
-import binascii
 import json
 import re
 import zlib
@@ -53,7 +52,10 @@ def read_link(link: str) -> dict[str, Any]:
         if len(unpacked) > LARGEST_FILE_BYTES:
             raise BadInput(f"The link unpacks to more than the limit of {LARGEST_FILE_BYTES // 10**6} MB.")
         content = json.loads(unpacked) if unpacker.eof else None
-    except binascii.Error, zlib.error, json.JSONDecodeError, UnicodeError, RecursionError:
+        json.dumps(content, ensure_ascii=False).encode()  # JSON can spell half a character, which no file could hold
+    except BadInput:
+        raise
+    except ValueError, zlib.error, RecursionError:
         content = None
     if not isinstance(content, dict):
         raise BadInput(CUT_OFF)
