@@ -121,7 +121,7 @@ LISTEN = """() => {
   window.listening = true;
   for (const kind of ["pointerdown", "keydown"])
     addEventListener(kind, (event) => {
-      for (const part of event.isTrusted ? event.composedPath() : []) worked.add(part.id || part.className);
+      for (const part of event.isTrusted ? event.composedPath() : []) worked.add(part.id || part.classList?.value);
     }, true);
 }"""
 

@@ -34,7 +34,7 @@ def test_an_edited_link_survives_a_reload_and_a_copied_tab_goes_its_own_way(new_
     ui = Pilot(new_page())
     visit(ui.page, load("solar-system").to_link(f"{site_url}?paused=1"))
     edit(ui, "remove_body('Mars')")
-    edit(ui, "add_dust(count=200_000, inner=20, outer=30, around='Sun')")
+    edit(ui, "add_dust(count=198_600, inner=20, outer=30, around='Sun')")
     ui.advance_to(0.02)
     ui.focus("#sky")
     ui.keyboard.press("+")
