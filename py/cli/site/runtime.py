@@ -1,4 +1,4 @@
-"""The part of the site that others wrote: Pyodide, numpy, PyScript and the font. Made once, then kept in a cache."""
+"""The part of the site that others wrote: Pyodide, numpy, PyScript, CodeMirror and the font. Made once, then cached."""
 
 import contextlib
 import hashlib
@@ -11,12 +11,12 @@ from pathlib import Path
 
 import platformdirs
 
-from . import tools
+from . import codemirror, tools
 from .archives import Files, compress, make_zip, read_zip
 from .errors import BuildError
 
 PINS = ("package.json", "package-lock.json")
-RECIPE = ("archives.py", "bytecode.py", "runtime.py", "tools.py")
+RECIPE = ("archives.py", "bytecode.py", "codemirror.py", "runtime.py", "tools.py")
 FONTS = ("inter-latin-wght-normal.woff2", "inter-greek-wght-normal.woff2")
 UNUSED_NUMPY = re.compile(
     r"/tests/|_tests\.cpython|/conftest\.py|\.(pyi|pxd|h|c|a|pc)$|\.dist-info/"
@@ -60,6 +60,7 @@ def _make(web: Path, scratch: Path, report: Callable[[str], None]) -> Files:
     return {
         **_pyodide(packages / "pyodide"),
         **_pyscript(packages / "@pyscript/core/dist"),
+        **codemirror.bundle(scratch),
         "runtime/stdlib.bin": compress(stdlib.read_bytes()),
         "runtime/numpy.bin": compress(numpy.read_bytes()),
         **{f"assets/fonts/{name}": (inter / "files" / name).read_bytes() for name in FONTS},

@@ -47,6 +47,12 @@ def precompile(folder: Path, *archives: Path) -> None:
     _run([_find("node"), *map(str, arguments)], folder, "Node could not run Pyodide, which needs Node 26 or later")
 
 
+def bundle(folder: Path, source: str, target: str) -> None:
+    """Make one small module of a module and all that it imports."""
+    esbuild = [_find("node"), "node_modules/esbuild-wasm/bin/esbuild", "--bundle", "--minify", "--format=esm"]
+    _run([*esbuild, source, f"--outfile={target}"], folder, f"esbuild could not make {target}")
+
+
 def _find(program: str) -> str:
     path = shutil.which(program)
     if path is None:
