@@ -21,6 +21,7 @@ from .vectors import cross, dot, in_space
 
 WARNING = 1e-3
 NEARLY_PARABOLIC = 1e-3
+DEEP = 1e-6
 
 
 class Energies(NamedTuple):
@@ -96,7 +97,17 @@ def _accounts(state: State, backend: str) -> tuple[Array, Array]:
     potential, (gm_over_r, speed2) = state.potential[companions], _about_the_centre(state, companions)
     if state.relativity:
         return exact_integral(gm_over_r, speed2, state.light_speed) + (potential + gm_over_r), speed2 / 2 - potential
-    return speed2 / 2 + potential, speed2 / 2 - potential
+    if state.massive == 1 and state.softening2:
+        potential = _from_the_bottom_if_deep(state, companions, potential, speed2)
+    return speed2 / 2 + potential, speed2 / 2 + abs(potential)
+
+
+def _from_the_bottom_if_deep(state: State, bodies: NDArray[np.intp], potential: Array, speed2: Array) -> Array:
+    """A body that stays deep inside a softened mass is an oscillator. The depth of the well would swamp its energy."""
+    r, core = state.position[:, bodies] - state.position[:, :1], np.sqrt(state.softening2)
+    distance, depth = softened_distance(state, r)[0], state.gm[0] / core
+    height = depth * dot(r, r) / (distance * (distance + core))
+    return np.where(speed2 / 2 + height < DEEP * depth, height, potential)
 
 
 def _about_the_centre(state: State, bodies: slice | NDArray[np.intp]) -> tuple[Array, Array]:

@@ -1,11 +1,11 @@
 """Checks of the engine against theory, papers and JPL. The command line, the page and the tests all run this table."""
 
-from . import bookkeeping, integrators, relativity, sky, special_methods, three_bodies
+from . import bookkeeping, integrators, oscillator, relativity, sky, special_methods, three_bodies
 from .results import Check, Result
 
 CHECKS: list[Check] = [
     *(*sky.CHECKS, *relativity.CHECKS, *three_bodies.CHECKS),
-    *(*integrators.CHECKS, *special_methods.CHECKS, *bookkeeping.CHECKS),
+    *(*integrators.CHECKS, *oscillator.CHECKS, *special_methods.CHECKS, *bookkeeping.CHECKS),
 ]
 
 __all__ = ["CHECKS", "Check", "Result"]

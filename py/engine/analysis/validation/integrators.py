@@ -6,7 +6,8 @@ import numpy as np
 
 from ...integrators import GENERAL, INTEGRATORS
 from ...simulation import Simulation
-from ...vectors import cross, dot
+from ...vectors import cross
+from ..laboratory import structure
 from ..precession import slope, towards_pericentre, turning
 from ..work import in_turn, part, run_to
 from .results import REFERENCE, Check, Results, below, near
@@ -70,16 +71,12 @@ def reversal() -> Results:
 
 
 def modified_hamiltonian() -> Results:
-    """Per unit of reduced mass, H̃ = H + h²(A/12 − B/24) with A = GM(v²/d³ − 3(r·v)²/d⁵) and B = (GM/d²)²."""
-    results, gm = [], 1.5
+    results = []
     for k, (h, plain, modified) in enumerate([(0.02, 1.63e-3, 2.21e-6), (0.01, 4.08e-4, 1.38e-7)]):
-        _, r, v = yield from part(relative_motion(pair((1, 0.5), e=0.5, integrator="verlet", step=h), 10), k, 2)
-        d = length(r)
-        energy = dot(v, v) / 2 - gm / d
-        shadow = energy + h * h * (gm * (dot(v, v) / d**3 - 3 * dot(r, v) ** 2 / d**5) / 12 - (gm / d**2) ** 2 / 24)
+        found = yield from part(structure.modified_hamiltonian(pair((1, 0.5), e=0.5), "verlet", h, round(10 / h)), k, 2)
         results += [
-            near(f"range of H, h = {h}", np.ptp(energy / energy[0]), plain, percent=5),
-            near(f"range of modified H, h = {h}", np.ptp(shadow / energy[0]), modified, percent=5),
+            near(f"range of H, h = {h}", np.ptp(found.true), plain, percent=5),
+            near(f"range of modified H, h = {h}", np.ptp(found.modified), modified, percent=5),
         ]
     return results
 
