@@ -1,6 +1,8 @@
 """Small plots, as SVG that the stylesheet colours."""
 
+import itertools
 import math
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from ..engine.units import Units
 from .formats import Markup, markup
 
 LEFT, RIGHT, TOP, BOTTOM = 36, 6, 8, 30
+LETTER, LINE = 6.4, 13  # pixels that a name takes
 
 
 class History:
@@ -67,38 +70,62 @@ class Axis(NamedTuple):
 
 
 class Plot:
-    def __init__(self, width: float, height: float, x: Axis, y: Axis, description: str) -> None:
+    """On an axis of `powers`, give logarithms. Series 1 to 4 differ in colour and dashes, and NaN leaves a gap.
+
+    `names` are those of the lines that are to be named at their end, for which there is then room on the right.
+    """
+
+    def __init__(
+        self, width: float, height: float, x: Axis, y: Axis, description: str, names: Collection[str] = ()
+    ) -> None:
         self.width, self.height, self.x, self.y, self.description = max(120, width), height, x, y, description
         self.bottom = height - (BOTTOM if x.label else 18)
+        rows = y.marks(max(4, int(height / 32))) if y.ticks else []
+        self.left = max([LEFT, *(LETTER * len(y.name(value)) + 5 for value in rows if not y.powers)])
+        self.right = self.width - RIGHT - min(self.width / 2.5, LETTER * max(map(len, names), default=0))
         self.parts: list[str] = []
         self.series: list[tuple[str, ArrayLike, ArrayLike]] = []
-        for value in y.marks(4) if y.ticks else []:
+        self._names, self._ends = names, list[tuple[float, int, str]]()
+        for value in rows:
             at = self._down(value)
-            self.parts.append(f'<path class="grid" d="M{LEFT} {at:.1f}H{self.width - RIGHT}"/>')
-            self._text(LEFT - 5, at + 4, y.name(value), "end")
-        for value in x.marks(int(self.width / 60)):
+            self.parts.append(f'<path class="grid" d="M{self.left:.1f} {at:.1f}H{self.right:.1f}"/>')
+            self._text(self.left - 5, at + 4, y.name(value), "end")
+        for value in x.marks(max(2, int((self.right - self.left + LEFT + RIGHT) / 60))):
             self._text(self._across(value), self.bottom + 14, x.name(value))
-        self._text((LEFT + self.width) / 2, height - 2, markup(x.label))
+        self._text((self.left + self.right) / 2, height - 2, markup(x.label))
 
     def _across(self, x: ArrayLike) -> float:
-        return LEFT + (self.width - LEFT - RIGHT) * _fraction(x, self.x)
+        return self.left + (self.right - self.left) * _fraction(x, self.x)
 
     def _down(self, y: ArrayLike) -> float:
         return self.bottom - (self.bottom - TOP) * _fraction(y, self.y)
 
     def _text(self, x: float, y: float, words: str, anchor: str = "middle") -> None:
-        self.parts.append(f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{words}</text>')
+        self.parts.append(_text(x, y, words, anchor))
 
     def line(
-        self, x: ArrayLike, y: ArrayLike, series: int = 1, name: str = "", at: tuple[float, float] = (1, 0)
+        self, x: ArrayLike, y: ArrayLike, series: int = 1, name: str = "", at: tuple[float, float] | None = (1, 0)
     ) -> None:
-        """`at` places the name, in fractions of the plot from its top left."""
+        """`at` places a name that is not among the plot's `names`, in fractions of the plot from its top left."""
         self.series.append((name, x, y))
-        self.parts.append(f'<g class="series-{series}"><polyline class="line" points="')
-        self.parts.append(points(self._across(x), self._down(y)) + '"/>')
-        left, top = LEFT + (self.width - LEFT - RIGHT) * at[0], TOP + 8 + (self.bottom - TOP - 12) * at[1]
-        self._text(left, top, markup(name), "end" if at[0] > 0.5 else "start")
+        across, down = np.asarray(self._across(x)), np.asarray(self._down(y))
+        known = ~np.isnan(across + down)
+        self.parts.append(f'<g class="series-{series}">')
+        for first, after in np.flatnonzero(np.diff(known, prepend=False, append=False)).reshape(-1, 2).tolist():
+            self.parts.append(f'<polyline class="line" points="{points(across[first:after], down[first:after])}"/>')
+        if name in self._names and known.any():
+            self._ends.append((float(down[known][across[known].argmax()]), series, name))
+        elif at and name not in self._names:
+            left, top = self.left + (self.right - self.left) * at[0], TOP + 8 + (self.bottom - TOP - 12) * at[1]
+            self._text(left, top, markup(name), "end" if at[0] > 0.5 else "start")
         self.parts.append("</g>")
+
+    def dots(self, x: ArrayLike, y: ArrayLike, series: int = 1, hollow: bool = False) -> None:
+        """Marks points of a line. They add nothing to the exported numbers."""
+        style = f"stroke:var(--series-{series});fill:var(--{'panel' if hollow else f'series-{series}'})"
+        for across, down in np.column_stack([self._across(x), self._down(y)]).tolist():
+            if not math.isnan(across + down):
+                self.parts.append(f'<circle cx="{across:.1f}" cy="{down:.1f}" r="3" style="{style}"/>')
 
     def bars(self, edges: ArrayLike, counts: ArrayLike) -> None:
         self.series.append(("", np.convolve(np.asarray(edges), [0.5, 0.5], "valid"), counts))
@@ -122,9 +149,41 @@ class Plot:
         first = 0 if any(name for name, _, _ in self.series) else 1
         return csv_text(["series", self.x.heading, self.y.heading][first:], (row[first:] for row in rows))
 
+    def in_words(self) -> str:
+        """What a screen reader says in place of the picture."""
+        sentences = [f"{self.y.heading} against {self.x.heading}."]
+        for name, x, y in self.series:
+            pairs = np.column_stack([x, y])
+            if len(pairs := pairs[~np.isnan(pairs).any(axis=1)]):
+                chosen = pairs[[0, -1, int(pairs[:, 1].argmin()), int(pairs[:, 1].argmax())]]
+                places, values = self.x.true_values(chosen[:, 0]), self.y.true_values(chosen[:, 1])
+                facts = zip(("starts at", "ends at", "lowest", "highest"), values, places, strict=True)
+                said = ", ".join(f"{what} {value:.3g} (at {place:.3g})" for what, value, place in facts)
+                sentences.append(f"{name or 'The curve'} {said}.")
+        return " ".join(sentences)
+
+    def _names_at_ends(self) -> str:
+        ends = sorted(self._ends)
+        heights = spread([down for down, _, _ in ends], LINE, self.bottom)
+        return "".join(
+            f'<g class="series-{series}">{_text(self.right + 7, down + 4, markup(name), "start")}</g>'
+            for down, (_, series, name) in zip(heights, ends, strict=True)
+        )
+
     def svg(self) -> Markup:
         head = f'<svg class="plot" height="{self.height}" role="img" aria-label="{markup(self.description)}">'
-        return Markup(head + "".join(self.parts) + "</svg>")
+        words = f"<desc>{markup(self.in_words())}</desc>"
+        return Markup(head + words + "".join(self.parts) + self._names_at_ends() + "</svg>")
+
+
+def _text(x: float, y: float, words: str, anchor: str) -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{words}</text>'
+
+
+def spread(places: list[float], gap: float, most: float = math.inf) -> list[float]:
+    """Rising places, moved so that they lie `gap` apart and none passes `most`."""
+    pushed = itertools.accumulate(places, lambda before, place: max(place, before + gap))
+    return [min(place, most - gap * (len(places) - 1 - k)) for k, place in enumerate(pushed)]
 
 
 def _fraction(value: ArrayLike, axis: Axis) -> float:
@@ -137,8 +196,22 @@ def points(x: ArrayLike, y: ArrayLike) -> str:
 
 def covering(values: ArrayLike, label: str = "", quantity: str = "") -> Axis:
     numbers = np.asarray(values)
+    numbers = numbers[np.isfinite(numbers)]
     low, high = (float(numbers.min()), float(numbers.max())) if numbers.size else (0.0, 1.0)
     return Axis(low, high if high > low else low + max(1.0, abs(low)), label, quantity=quantity)
+
+
+def logs(values: ArrayLike) -> Array:
+    """Of the sizes, for an axis of powers. That of 0 is −∞, which is drawn at the bottom."""
+    with np.errstate(divide="ignore"):
+        return np.log10(abs(np.asarray(values, dtype=float)))
+
+
+def decades(exponents: ArrayLike, label: str = "", quantity: str = "", most: int = 18) -> Axis:
+    """The logarithmic axis of whole powers of ten that covers the highest `most` decades of some `logs`."""
+    exact = covering(exponents)
+    high = math.ceil(exact.high)
+    return Axis(max(math.floor(exact.low), high - most), high, label, powers=True, quantity=quantity)
 
 
 def time_heading(units: Units) -> str:

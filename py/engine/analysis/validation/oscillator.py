@@ -36,17 +36,18 @@ def _swing(integrator: str) -> Work[Array]:
 
 
 def invariants() -> Results:
-    h, results = STEP, []
+    h, results, names = STEP, [], ["euler", "rk4", "symplectic-euler", "verlet"]
+    swings = dict(zip(names, (yield from in_turn([_swing(name) for name in names])), strict=True))
     for name, formula, factor in [
         ("euler", "1 + h²", 1 + h**2),
         ("rk4", "1 − h⁶/72 + h⁸/576", 1 - h**6 / 72 + h**8 / 576),
     ]:
-        energies = ((yield from _swing(name)) ** 2).sum(axis=0)
+        energies = (swings[name] ** 2).sum(axis=0)
         worst = abs(energies[1:] / energies[:-1] - factor).max()
         results.append(below(f"{INTEGRATORS[name].title}: energy's factor in a step, less {formula}", worst, 1e-12))
-    q, p = yield from _swing("symplectic-euler")
+    q, p = swings["symplectic-euler"]
     results.append(below("Symplectic Euler: range of p² + q² − hpq", np.ptp(p**2 + q**2 - h * p * q), 1e-12))
-    q, p = yield from _swing("verlet")
+    q, p = swings["verlet"]
     return [*results, below("Verlet: range of p² + (1 − h²/4) q²", np.ptp(p**2 + (1 - h**2 / 4) * q**2), 1e-12)]
 
 
