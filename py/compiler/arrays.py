@@ -57,22 +57,23 @@ class Buffer:
         *leading, lanes = [1, *(getattr(index, "lanes", 1) for index in position)]
         if any(count > 1 for count in leading):
             raise TraceError(f"{self.name}: vectors must run along the last axis")
-        emit, code = self.tracer.emit, self.tracer.emit.code
+        emit = self.tracer.emit
         pointer, constant = self.pointer, self.start  # the constant goes last, where a load takes it for free
         for axis, index in enumerate(position):
             later = self.room[axis + 1 :]
             if all(isinstance(length, int) for length in later):
                 constant += math.prod(later) * (index if isinstance(index, int) else index.offset)
                 index = 0 if isinstance(index, int) else Index(index.base)
-            pointer = code.gep(pointer, [emit.product([index, *later])], inbounds=True)
-        pointer = code.gep(pointer, [emit.integer(constant)], inbounds=True)
-        return code.bitcast(pointer, vector(F64, lanes).as_pointer()), lanes
+            if isinstance(index, Index) or index:
+                pointer = emit.address(pointer, emit.product([index, *later]))
+        return emit.address(pointer, emit.integer(constant)), lanes
 
     def load(self, position: Position) -> Value:
         if any(isinstance(index, Both) for index in position):
             return Both(*map(self.load, zip(*map(ways, position), strict=True)))
         self.tracer.loads.add((self, position))
-        value = self.tracer.emit.code.load(self._address(position)[0], align=8)
+        address, lanes = self._address(position)
+        value = self.tracer.emit.code.load(address, align=8, typ=vector(F64, lanes))
         value.set_metadata("tbaa", self.tag)
         return self.tracer.emit.swap(value) if any(getattr(index, "swapped", False) for index in position) else value
 

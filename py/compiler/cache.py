@@ -20,9 +20,18 @@ NO_KERNELS = "analysis", "importing", "scenario"  # no kernel imports these part
 
 def cached(variants: Iterable[Variant], target: str, build: Callable[[], bytes]) -> bytes:
     variants = list(variants)
-    if not all(Path(inspect.getfile(variant.kernel)) in _sources() for variant in variants):
+    if not all(Path(inspect.getfile(variant.kernel)) in _sources(SOURCES) for variant in variants):
         return build()  # a change to a kernel from elsewhere would go unnoticed
-    key = "\n".join([_source_digest(), llvmlite.__version__, target, *(variant.name for variant in variants)])
+    return _kept([_source_digest(SOURCES), target, *(variant.name for variant in variants)], build)
+
+
+def cached_by_text(text: str, target: str, build: Callable[[], bytes]) -> bytes:
+    """For code that is made from this text by the compiler alone."""
+    return _kept([_source_digest(SOURCES[:1]), target, text], build)
+
+
+def _kept(names: list[str], build: Callable[[], bytes]) -> bytes:
+    key = "\n".join([llvmlite.__version__, *names])
     path = platformdirs.user_cache_path("perihel") / "kernels" / hashlib.sha256(key.encode()).hexdigest()
     with contextlib.suppress(OSError):
         stored = path.read_bytes()
@@ -37,15 +46,15 @@ def cached(variants: Iterable[Variant], target: str, build: Callable[[], bytes])
     return code
 
 
-def _sources() -> list[Path]:
+def _sources(folders: tuple[Path, ...]) -> list[Path]:
     return [
         path
-        for folder in SOURCES
+        for folder in folders
         for path in sorted(folder.rglob("*.py"))
         if path.relative_to(folder).parts[0] not in NO_KERNELS
     ]
 
 
 @functools.cache
-def _source_digest() -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in _sources())).hexdigest()
+def _source_digest(folders: tuple[Path, ...]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in _sources(folders))).hexdigest()

@@ -12,6 +12,7 @@ from llvmlite import ir
 Value = Any  # an LLVM double or truth value, a vector of either, or a `Both` of those
 
 F64, I32, TRUTH = ir.DoubleType(), ir.IntType(32), ir.IntType(1)
+POINTER = ir.PointerType()
 LANES = 2  # the width of WebAssembly's vectors. It fixes the order of sums, so every target must use it for them
 
 ARITHMETIC = {np.add: "fadd", np.subtract: "fsub", np.multiply: "fmul", np.true_divide: "fdiv", np.negative: "fneg"}
@@ -102,7 +103,11 @@ class Emitter:
         return Index(self._intrinsic(f"llvm.fptosi.sat.{self.integer}.f64", self.integer, value))
 
     def product(self, factors: Iterable[Index | int]) -> Value:
-        return functools.reduce(self.code.mul, map(self.number, factors), self.integer(1))
+        return functools.reduce(self.code.mul, map(self.number, factors))
+
+    def address(self, pointer: Value, numbers: Value) -> Value:
+        """That many numbers after `pointer`."""
+        return self.code.gep(pointer, [numbers], inbounds=True, source_etype=F64)
 
     def widen(self, value: Value, lanes: int) -> Value:
         if lanes_of(value) == lanes:

@@ -28,7 +28,7 @@ def _compile(variant: Variant) -> bytes:
     from .module import object_code  # a run that finds its kernels in the cache starts faster without it
 
     widest = 8 if "+avx512f" in _host()[1] else 4
-    return object_code([variant], _machine(), 8 * ctypes.sizeof(ctypes.c_void_p), widest)
+    return object_code([variant], _machine(), 8 * ctypes.sizeof(ctypes.c_void_p), widest, "".join(_host()))
 
 
 @functools.cache

@@ -13,8 +13,8 @@ from .emitter import F64, LANES, TRUTH, Emitter, Index, TraceError, Value
 
 
 class Tracer:
-    def __init__(self, emit: Emitter) -> None:
-        self.emit = emit
+    def __init__(self, emit: Emitter, find_routine: Callable[[Callable[..., None], type, int], Value]) -> None:
+        self.emit, self.find_routine = emit, find_routine
         self.buffers: list[Buffer] = []
         self.widths: dict[Any, int] = {}  # lengths whose elements are written more than LANES at a time
         self.scope: tuple[object, ...] = ()  # the loops and branches that are open
@@ -112,11 +112,19 @@ class Tracer:
             for body, part in zip(both, shares(*both), strict=True):
                 out[body] += part
 
+    def call(self, body: Callable[..., None], record: Any, *numbers: Any) -> None:
+        values = [self.emit.as_float(self._scalar(number)) for number in numbers]
+        self.emit.code.call(self.find_routine(body, type(record), len(values)), [record.address, *values])
+        self._assume_all_written()
+
+    def _assume_all_written(self) -> None:
+        for buffer in self.buffers:
+            buffer.version += 1
+
     def loop(self, count: Any, until: Callable[[], Any] | None = None) -> Iterator[Index]:
         emit = self.emit
         stop = count if isinstance(count, int | Index) else emit.truncate(self._scalar(count))
-        for buffer in self.buffers:  # a later round sees the writes of an earlier one
-            buffer.version += 1
+        self._assume_all_written()  # a later round sees the writes of an earlier one
         ended = until and (lambda: self._truth(until()))
         with emit.counting(emit.variable(emit.integer(0)), stop, until=ended) as index:
             yield from self._body(index, sys._getframe(1))

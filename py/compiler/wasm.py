@@ -13,4 +13,4 @@ def compile_wasm(variants: Iterable[Variant]) -> bytes:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machine = llvm.Target.from_triple("wasm32-unknown-unknown").create_target_machine("generic", "+simd128", opt=3)
-    return object_code(variants, machine, address_bits=32, widest=LANES)
+    return object_code(variants, machine, address_bits=32, widest=LANES, processor="wasm")

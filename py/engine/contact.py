@@ -6,7 +6,7 @@ Bodies touch at d ≤ R₁ + R₂. One of radius 0 touches nothing, and nor do t
 import numpy as np
 
 from .forces.gravity import fine_separation, pair_gm
-from .kernel import Array, Pick, mutual_sum, over_pairs
+from .kernel import Array, Pick, mutual_sum, over_pairs, routine
 from .state import Halt, State
 from .vectors import dot
 
@@ -33,6 +33,7 @@ def count_contacts(state: State) -> None:
     mutual_sum(state.contacts, touches, state.massive)
 
 
+@routine
 def stop_short_of_contact(state: State) -> None:
     def terms(i: Pick, j: Pick) -> tuple[Array, Array]:
         r, v = fine_separation(state, i, j), state.velocity[j] - state.velocity[i]

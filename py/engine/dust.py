@@ -4,13 +4,14 @@ import numpy as np
 
 from .forces.gravity import softened_distance
 from .forces.relativity import central_field, post_newtonian
-from .kernel import Array, Mask, Pick, only_where, over_sources, store, when
+from .kernel import Array, Mask, Pick, only_where, over_sources, routine, store, when
 from .state import State
 from .vectors import dot
 
 STEPS_PER_RADIAN = 100  # of the fastest grain's orbit
 
 
+@routine
 def move_dust(state: State) -> None:
     """Bring the dust up to the time of the bodies."""
     span = state.dust_lag

@@ -14,7 +14,7 @@ import numpy as np
 
 from .contact import stop_short_of_contact
 from .forces.gravity import fine_separation, pair_gm, softened_distance
-from .kernel import Array, Pick, over_pairs, when
+from .kernel import Array, Pick, over_pairs, routine, when
 from .state import Halt, State
 from .vectors import dot
 
@@ -61,22 +61,27 @@ def squared_rate(state: State, i: Pick, j: Pick) -> Array:
 def plan_step(state: State) -> None:
     """Set `next_step`, or `halt`. A fixed step looks at the pairs only as often as they could have changed."""
     for _ in when(state.adaptive | ~(state.calm_time > state.step)):
-        pairs = survey(state)
-        state.next_step = state.step
-        for _ in when(state.adaptive & ~state.symmetric):
-            state.next_step = _dynamical_step(state, pairs)
-        for _ in when(state.symmetric):
-            state.next_step = _symmetric_step(state, pairs)
+        _plan_from_pairs(state)
 
-        fastest = np.sqrt(np.maximum(pairs.falling, pairs.passing))
-        softened = state.has_radii & (state.softening2 > 0)  # then the survey overstates every gap
-        crowding = np.where(softened, 1.0, pairs.crowding)
-        state.calm_time = CALM * (1 - crowding) / fastest
-        crossed = state.next_step * fastest
-        for _ in when(state.has_radii & (crowding + crossed + crossed**2 > 0.9)):
-            stop_short_of_contact(state)
-        state.resolution = state.next_step * fastest
-        _check(state, pairs)
+
+@routine
+def _plan_from_pairs(state: State) -> None:
+    pairs = survey(state)
+    state.next_step = state.step
+    for _ in when(state.adaptive & ~state.symmetric):
+        state.next_step = _dynamical_step(state, pairs)
+    for _ in when(state.symmetric):
+        state.next_step = _symmetric_step(state, pairs)
+
+    fastest = np.sqrt(np.maximum(pairs.falling, pairs.passing))
+    softened = state.has_radii & (state.softening2 > 0)  # then the survey overstates every gap
+    crowding = np.where(softened, 1.0, pairs.crowding)
+    state.calm_time = CALM * (1 - crowding) / fastest
+    crossed = state.next_step * fastest
+    for _ in when(state.has_radii & (crowding + crossed + crossed**2 > 0.9)):
+        stop_short_of_contact(state)
+    state.resolution = state.next_step * fastest
+    _check(state, pairs)
 
 
 def _dynamical_step(state: State, pairs: Survey) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .dust import count_down, move_dust
 from .forces import Force
-from .forces.gravity import accelerate
+from .forces.gravity import accelerate, accelerate_by_call
 from .integrators import INTEGRATORS, log_h, multi_rate, wisdom_holman
 from .integrators.euler import EULER
 from .integrators.integrator import Integrator
@@ -38,7 +38,7 @@ def advance(state: State, leg: Leg) -> None:
 
 
 def advance_untabled(state: State, leg: Leg) -> None:
-    _advance(state, leg, lambda state, h: take_step(state, h, accelerate, UNTABLED), plan_step)
+    _advance(state, leg, lambda state, h: take_step(state, h, accelerate_by_call, UNTABLED), plan_step)
 
 
 def take_step(state: State, h: Array, force: Force, kinds: tuple[Integrator, ...] = (VERLET, *UNTABLED)) -> None:
@@ -111,6 +111,6 @@ def prepare(state: State) -> None:
     state.halt = Halt.NONE
     state.calm_time = state.planned_step = 0.0
     state.step_density = -np.inf
-    accelerate(state)
+    accelerate_by_call(state)
     state.force_evaluations += 1
     plan_step(state)

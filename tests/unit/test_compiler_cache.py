@@ -42,6 +42,15 @@ def test_a_change_of_source_builds_anew(fetch, tmp_path, monkeypatch):
         assert fetch() == expected
 
 
+def test_a_change_that_traces_to_the_same_text_builds_nothing(fetch, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "SOURCES", (cache.SOURCES[0], tmp_path))
+    monkeypatch.setattr(cache, "_source_digest", cache._source_digest.__wrapped__)
+    assert cache.cached_by_text("text", "here", lambda: b"first") == b"first"
+    (tmp_path / "source.py").write_text("x = 1")
+    assert cache.cached_by_text("text", "here", lambda: b"second") == b"first"
+    assert cache.cached_by_text("other text", "here", lambda: b"third") == b"third"
+
+
 def test_a_kernel_from_outside_the_engine_is_never_kept(fetch):
     foreign = VARIANT._replace(kernel=lambda state: None)
     assert [fetch(foreign), fetch(foreign)] == [b"build 1", b"build 2"]

@@ -16,6 +16,7 @@ from perihel.engine.kernel import (
     ops,
     over_pairs,
     over_sources,
+    routine,
     store,
     when,
 )
@@ -113,6 +114,21 @@ def in_place(r):
     r.y[:, 1:] -= r.x[:, 1:]
     r.p *= r.s
     r.s /= 4
+
+
+@routine
+def scale(r, factor):
+    r.x *= factor
+    r.s += r.a.sum()
+
+
+@case(whole)
+def routines(r):
+    for _ in loop(r.count):
+        scale(r, r.table[1] > 0)
+        r.y += r.x
+    scale(r, 2)
+    r.t = r.s
 
 
 @case(whole)

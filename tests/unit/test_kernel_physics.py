@@ -98,8 +98,8 @@ def test_compiled_agrees_with_numpy(setup):
 def test_planar_equals_space_with_z_zero(backend, setup):
     (planar, _), (spatial, _) = outcome(backend, *setup, dim=2, flat=True), outcome(backend, *setup, flat=True)
     for name in State.SLOTS:
-        expected = spatial.array(name)
-        np.testing.assert_array_equal(planar.array(name), expected[:2] if expected.ndim == 2 else expected, name)
+        found = planar.array(name)
+        np.testing.assert_array_equal(found, spatial.array(name)[*map(slice, found.shape)], name)
 
 
 def general(kernel, state):

@@ -24,7 +24,7 @@ every_method = pytest.mark.parametrize("name", RUNS)
 SUN = {"name": "Sun", "mass": 1, "position": [0, 0], "velocity": [0, 0]}
 PLANET = {"name": "Planet", "mass": 1e-3, "orbit": {"a": 1, "around": "Sun"}}
 MOON = {"name": "Moon", "mass": 1e-6, "orbit": {"a": 0.01, "around": "Planet"}}
-CHASER = {"name": "Chaser", "mass": 1e-4, "orbit": {"a": 1.06, "true_anomaly": 40, "around": "Sun"}}
+CHASER = {"name": "Chaser", "mass": 1e-4, "position": [0, -1.06], "velocity": [-0.97, 0]}  # the wrong way round
 TROUBLE = {"wisdom-holman": [SUN, PLANET, CHASER], "multi-rate": [SUN, PLANET, MOON, CHASER]}
 every_trouble = pytest.mark.parametrize("name", TROUBLE)
 
@@ -59,7 +59,8 @@ def test_cuts_and_going_back_change_nothing(name):
 @pytest.mark.parametrize("part", [0.777, -0.777])
 def test_it_lands_where_the_general_method_does(name, part):
     simulation, end = start(name)
-    reference = load(RUNS[name][0], integrator="blanes-moan6", step=end / 4000)
+    fine = {"eta": 0.01} if name == "log-h" else {"step": end / 4000}
+    reference = load(RUNS[name][0], integrator="blanes-moan6", **fine)
     np.testing.assert_allclose(
         at(simulation, part * end).positions,
         at(reference, part * end).positions,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..kernel import when
+from ..kernel import routine, when
 from ..state import State
 from .radiation import add_radiation_reaction
 from .relativity import find_central_field, set_relativity
@@ -28,6 +28,7 @@ def accelerate_extra(state: State) -> None:
         state.extra_acceleration *= state.mobile
 
 
+@routine
 def find_extra(state: State) -> None:
     """Set `extra_acceleration` at the present positions and velocities."""
     state.trial_velocity = state.velocity

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..kernel import Array, Pick, mutual_sum, when
+from ..kernel import Array, Pick, mutual_sum, routine, when
 from ..state import State
 from ..vectors import dot
 
@@ -42,6 +42,12 @@ def accelerate(state: State) -> None:
         accelerate_plainly(state)
     for _ in when(fine):
         accelerate_finely(state)
+
+
+@routine
+def accelerate_by_call(state: State) -> None:
+    """For the methods that need not be as fast as can be."""
+    accelerate(state)
 
 
 def accelerate_plainly(state: State) -> None:

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ..kernel import Array, loop, store
+from ..kernel import Array, loop, routine, store
 from ..state import State
 from ..vectors import dot
 
@@ -30,6 +30,7 @@ def _stumpff(n: int, z: Array) -> Array:
     return every_other(0) - z * every_other(1)
 
 
+@routine
 def drift_on_conics(state: State, t: Array) -> None:
     position, velocity, mu = state.jacobi_position[:, 1:], state.jacobi_velocity[:, 1:], state.inner_gm[1:]
     r, inverse_r, radial, beta, anomaly, correction, g2, g3 = (row[1:] for row in state.conic)

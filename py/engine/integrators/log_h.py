@@ -13,7 +13,7 @@ import numpy as np
 
 from ..contact import stop_short_of_contact
 from ..forces.gravity import accelerate_finely, fine_separation, softened_distance
-from ..kernel import Array, Pick, loop, over_pairs, when
+from ..kernel import Array, Pick, loop, over_pairs, routine, when
 from ..state import MOST_FOR_SPECIAL, Halt, State
 from ..step_control import UNRESOLVED, squared_rate
 from ..vectors import add_compensated, dot
@@ -65,6 +65,7 @@ def _kinetic_energy(state: State) -> np.float64:
     return (state.mass * dot(state.velocity, state.velocity)).sum() / 2
 
 
+@routine
 def _try_step(state: State, s: Array) -> None:
     """Leave the outcome as the kept state, and the time that it takes as `planned_step`."""
 
@@ -120,6 +121,7 @@ def step(state: State, h: Array) -> None:
     state.force_evaluations += state.stages
 
 
+@routine
 def plan(state: State) -> None:
     _try_step(state, state.direction * state.fictitious_step)
     span = state.direction * state.planned_step

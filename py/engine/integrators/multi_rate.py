@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ..errors import BadInput
 from ..forces.gravity import accelerate_plainly, pulls, separation, softened_distance
 from ..forces.relativity import DOMINANCE
-from ..kernel import Array, Pick, listed_sum, loop, over_pairs, store, when
+from ..kernel import Array, Pick, listed_sum, loop, over_pairs, routine, store, when
 from ..moons import find_hosts
 from ..portable import rounded
 from ..state import MOST_FAMILY_PAIRS, MOST_FOR_SPECIAL, Halt, State
@@ -111,6 +111,7 @@ def _accelerate_fast(state: State) -> None:
     )
 
 
+@routine
 def _try_step(state: State, h: Array) -> None:
     """Leave the outcome as the kept state. A slow kick is a kick by all the forces, less one by the fast ones."""
     position, velocity, fast, substep = state.position, state.velocity, state.fast_acceleration, h / state.substeps
@@ -158,6 +159,7 @@ def step(state: State, h: Array) -> None:
     state.force_evaluations += 1
 
 
+@routine
 def plan(state: State) -> None:
     def slow_rate(i: Pick, j: Pick) -> tuple[Array]:
         rate = np.sqrt(squared_rate(state, i, j)) / np.maximum(1 - _crowding(state, i, j), 0.0)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..forces import Force, accelerate_extra, prepare_extra
-from ..kernel import Array, loop, when
+from ..kernel import Array, loop, routine, when
 from ..state import State
 from ..vectors import add_compensated
 from .integrator import Integrator
@@ -60,11 +60,16 @@ def kick(state: State, length: Array, lead: Array) -> None:
     for _ in when(~depends_on_velocity):
         add_compensated(state.velocity, state.velocity_carry, length * state.acceleration)
     for _ in when(depends_on_velocity):
-        # The force needs the velocity that it helps to make. It is small, so two rounds of guessing settle it.
-        prepare_extra(state)
-        state.trial_velocity = state.velocity + lead * state.acceleration
-        accelerate_extra(state)
-        state.trial_velocity += lead * state.extra_acceleration
-        accelerate_extra(state)
-        add_compensated(state.velocity, state.velocity_carry, length * (state.acceleration + state.extra_acceleration))
-        state.radiated_work += length * state.radiation_power
+        _kick_with_extra(state, length, lead)
+
+
+@routine
+def _kick_with_extra(state: State, length: Array, lead: Array) -> None:
+    """The force needs the velocity that it helps to make. It is small, so two rounds of guessing settle it."""
+    prepare_extra(state)
+    state.trial_velocity = state.velocity + lead * state.acceleration
+    accelerate_extra(state)
+    state.trial_velocity += lead * state.extra_acceleration
+    accelerate_extra(state)
+    add_compensated(state.velocity, state.velocity_carry, length * (state.acceleration + state.extra_acceleration))
+    state.radiated_work += length * state.radiation_power

@@ -16,7 +16,7 @@ from ..errors import BadInput
 from ..forces import accelerate_extra, prepare_extra
 from ..forces.gravity import accelerate_plainly, separation
 from ..forces.relativity import DOMINANCE
-from ..kernel import Array, Pick, loop, over_pairs, store, when
+from ..kernel import Array, Pick, loop, over_pairs, routine, store, when
 from ..portable import cube_root, rounded
 from ..state import Halt, State
 from ..vectors import conic_extremes, dot
@@ -91,6 +91,7 @@ class WisdomHolman(Integrator):
 WISDOM_HOLMAN = WisdomHolman("Wisdom-Holman", order=2, safe_eta=0.1)
 
 
+@routine
 def _kick(state: State, length: Array) -> None:
     """By the whole force, less the part that the conics stand for."""
     position, velocity, force = state.jacobi_position[:, 1:], state.jacobi_velocity, state.acceleration
@@ -140,6 +141,7 @@ def step(state: State, h: Array) -> None:
     state.force_evaluations += 1
 
 
+@routine
 def show(state: State) -> None:
     """Set the real positions, velocities and accelerations. The map goes on as if nothing had happened."""
     store((state.kept_position, state.jacobi_position), (state.kept_velocity, state.jacobi_velocity))
@@ -161,6 +163,7 @@ def _about_the_centre(state: State) -> tuple[Array, Array]:
     return state.position[:, 1:] - state.position[:, :1], state.velocity[:, 1:] - state.velocity[:, :1]
 
 
+@routine
 def _look(state: State) -> None:
     """Halt before a close approach, and work out for how long there can be none."""
     r, v = _about_the_centre(state)

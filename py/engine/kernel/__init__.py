@@ -1,6 +1,6 @@
 """What a kernel needs beyond numpy. A kernel is a function of records that can be called as it is, or compiled."""
 
-from .ops import Pick, listed_sum, loop, mutual_sum, only_where, over_pairs, over_sources, place, store, when
+from .ops import Pick, listed_sum, loop, mutual_sum, only_where, over_pairs, over_sources, place, routine, store, when
 from .record import Array, Field, Mask, Record, Size, Switch
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "over_pairs",
     "over_sources",
     "place",
+    "routine",
     "store",
     "when",
 ]

@@ -32,6 +32,17 @@ def traceable[**Arguments, Result](plain: Callable[Arguments, Result]) -> Callab
     return dispatch
 
 
+def routine[**Arguments](body: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """Compile a function of one record and some single numbers once, and call it, instead of copying it to each use."""
+
+    @functools.wraps(body)
+    def dispatch(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        active: Any = tracer.get()
+        (body if active is None else functools.partial(active.call, body))(*args, **kwargs)
+
+    return dispatch
+
+
 @traceable
 def loop(count: Array | int, until: Callable[[], Any] = lambda: False) -> Iterator[int]:
     """`range(count)`, ending early once `until()` holds at the start of a round."""
