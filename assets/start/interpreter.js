@@ -17,7 +17,7 @@ async function prepare() {
     loadModule("assets/painter/index.js"),
     document.fonts.load("500 13px Inter", "aλ").catch(() => {}), // a canvas does not wait for its font
   ]);
-  return furnish(pyodide, [numpy, perihel], kernels, { painter, loadBytes, release });
+  return furnish(pyodide, [numpy, perihel], kernels, { painter, loadBytes, loadModule, release });
 }
 
 async function loadAndBoot() {

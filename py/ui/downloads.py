@@ -6,6 +6,7 @@ from typing import Any
 import js
 from pyodide.ffi import to_js
 
+from . import by_hand, surroundings
 from .file_names import file_name
 
 KEPT_SECONDS = 60  # some browsers read the file only after asking where to put it
@@ -19,7 +20,18 @@ def download(content: Any, title: str, ending: str) -> str:
     anchor.href, anchor.download = js.URL.createObjectURL(blob), file_name(title, ending)
     anchor.click()
     asyncio.get_event_loop().call_later(KEPT_SECONDS, js.URL.revokeObjectURL, anchor.href)
+    if surroundings.FRAMED:  # the page around may forbid downloads, and a browser does not tell
+        _offer_by_hand(content, anchor.download)
     return anchor.download
+
+
+def _offer_by_hand(content: Any, name: str) -> None:
+    words = "If no download has begun, this page forbids them."
+    if isinstance(content, str | bytes):
+        text = content if isinstance(content, str) else content.decode(errors="replace")
+        by_hand.show_text(f"{words} Copy this text, and save it as {name}.", text)
+    else:
+        by_hand.show_media(f"{words} Save this with a right click or a long press.", content)
 
 
 async def download_canvas(canvas: Any, title: str) -> str:

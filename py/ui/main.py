@@ -31,8 +31,11 @@ def start() -> None:
     Gestures(app, embedded=EMBEDDED)
     publish(app)
     app.changed()
+    playing = QUERY.get("paused") != "1"
     if not (_brought_back(app) and (app.journey.running or app.simulation.scenario.homework)):
-        app.play(QUERY.get("paused") != "1")
+        app.play(playing)
+    elif EMBEDDED and app.journey.running:
+        app.go_to(app.simulation.scenario.view.until or 0.0, then_play=playing)
     if complaint:
         app.notice.warn(complaint)
 

@@ -6,6 +6,8 @@ from typing import Any
 import js
 from pyodide.ffi import JsException
 
+from .surroundings import FRAMED
+
 
 class WebStore:
     def __init__(self, name: str) -> None:
@@ -32,10 +34,6 @@ class WebStore:
         return list(js.Object.keys(self._store)) if self._store else []
 
 
-def is_framed() -> bool:
-    return js.window != js.window.parent
-
-
 def page_key() -> str:
     """The frames of a tab share its store, so each goes by its place among them, and by the page around it."""
     places, frame = [], js.window
@@ -43,5 +41,5 @@ def page_key() -> str:
         while frame != frame.parent:
             places.append(js.Array.prototype.indexOf.call(frame.parent, frame))
             frame = frame.parent
-    around = f" in {js.document.referrer} at {places}" if is_framed() else ""
+    around = f" in {js.document.referrer} at {places}" if FRAMED else ""
     return f"perihel tab {js.location.pathname}{js.location.search}{around}"

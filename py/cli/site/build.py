@@ -14,6 +14,8 @@ from .runtime import runtime_files
 from .setups import read_setups
 lazy from ...compiler.wasm import compile_wasm
 
+COURSE = "examples/course.html"
+
 
 def build_site(folder: Path, report: Callable[[str], None] = print, setups: Path | None = None) -> None:
     write_site(folder, site_files(report, setups))
@@ -25,8 +27,9 @@ def build_single_file(path: Path, report: Callable[[str], None] = print, setups:
 
 def site_files(report: Callable[[str], None], setups: Path | None = None) -> Files:
     contents = _contents(report, setups)
+    course = (_package("web") / COURSE).read_bytes()
     hosted = {name: data for name, data in contents.items() if name != single_file.UNPACKER}
-    return {single_file.NAME: single_file.single_file(contents), **release.stamped(hosted)}
+    return {single_file.NAME: single_file.single_file(contents), "course.html": course, **release.stamped(hosted)}
 
 
 def _contents(report: Callable[[str], None], setups: Path | None) -> Files:

@@ -11,7 +11,8 @@ from ...engine.scenario.model import Scenario
 from .. import dom, formats
 from ..downloads import download
 from . import Panel
-from .share import hand_out, page_address
+from .address import page_address
+from .share import hand_out
 
 
 def _field(label: str, name: str, choices: dict[str, str] | None = None, value: str = "") -> str:

@@ -15,7 +15,8 @@ from ...engine.scenario.model import Scenario, View
 from ...engine.scenario.reader import read_scenario
 from .. import dom, kept
 from ..history import Setup
-from ..storage import WebStore, is_framed, page_key
+from ..storage import WebStore, page_key
+from ..surroundings import EMBEDDED, FRAMED
 from . import Panel
 
 QUIET_SECONDS = 0.8  # storing waits for a pause in the editing
@@ -107,7 +108,7 @@ class Keeper(Panel):
     def store(self) -> None:
         app, setup = self.app, self.app.setup
         self._drop_stale_link()
-        if setup.name and not (setup.edited or self._configured):
+        if (setup.name or EMBEDDED) and not (setup.edited or self._configured):  # the address brings it back
             self._tab.remove(self._tab_key)
             return
         moment = self._moment(setup, app.view())
@@ -138,7 +139,7 @@ class Keeper(Panel):
 
     def _drop_stale_link(self) -> None:
         """So that nobody copies it for the work on stage. A frame's link comes back with the page around it."""
-        if self._linked is not self.app.simulation and is_link(js.location.hash) and not is_framed():
+        if self._linked is not self.app.simulation and is_link(js.location.hash) and not FRAMED:
             js.history.replaceState(None, "", js.location.href.partition("#")[0])
 
     def _say_once(self, words: str) -> None:

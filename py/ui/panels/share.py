@@ -1,13 +1,13 @@
 """Hands the sky to someone: as a link, or as a file."""
 
-import js
-
 from ...engine import BadInput
 from ...engine.scenario.library import encoded
 from .. import dom
+from ..by_hand import copy_from
 from ..downloads import download
 from ..kept import at_this_moment
 from . import Panel
+from .address import ask_for_address, page_address
 
 MARKUP = f"""
 <div><h2>Hand this sky to someone</h2>
@@ -24,22 +24,14 @@ MARKUP = f"""
 </div>"""
 
 
-def page_address() -> str:
-    """Empty for a page on a disk, whose path is private and of no use to anyone else."""
-    hosted = js.location.protocol in ("http:", "https:")
-    return f"{js.location.protocol}//{js.location.host}{js.location.pathname}" if hosted else ""
-
-
 def hand_out(link: str, field: str) -> str:
     """Show a link and copy it. Returns the words to say."""
-    button = js.document.activeElement
     dom.put(field, hidden=False, value=link)
-    dom.element(field).select()
-    copied = js.document.execCommand("copy")  # the clipboard's own API is missing on http and in frames
-    if copied:
-        button.focus()
-    words = "The link is on the clipboard." if copied else "The link is selected: copy it from there."
-    return words + " This page has no address: paste the link into any Perihel to open it." * link.startswith("#")
+    words = "The link is on the clipboard." if copy_from(field) else "The link is selected: copy it from there."
+    if link.startswith("#"):
+        ask_for_address()
+        return f"{words} Without an address it opens only when pasted into Perihel."
+    return words
 
 
 class Share(Panel):
@@ -47,17 +39,17 @@ class Share(Panel):
         dom.add("share", MARKUP)
         dom.on_click("copy-link", self._copy_link)
         dom.on_click("save-file", self._save)
-        self._revision = self.app.revision
+        self._made_for = self.app.revision, ""
 
     def opened(self) -> None:
         self._say()
 
     def changed(self) -> None:
-        if self._revision != self.app.revision:  # the link on show is out of date
+        if self._made_for != (self.app.revision, page_address()):  # the link on show is out of date
             self._say()
 
     def _say(self, result: str = "", fault: str = "", with_link: bool = False) -> None:
-        self._revision = self.app.revision
+        self._made_for = self.app.revision, page_address()
         dom.put("link", hidden=not with_link)
         dom.show("share-result", result)
         dom.show("share-fault", fault)

@@ -1,6 +1,7 @@
 """Every panel of the page."""
 
 from . import Panel
+from .address import Address
 from .bodies import Bodies
 from .card import Card
 from .clip import Clip
@@ -8,6 +9,8 @@ from .drawer import Drawer
 from .editor import Editor
 from .editor_body import BodyForm
 from .editor_system import SystemForm
+from .embed_form import EmbedForm
+from .embedded import Embedded
 from .exports import Exports
 from .gallery import Gallery
 from .go_to import GoTo
@@ -18,6 +21,7 @@ from .instrument import Laboratories
 from .keeper import Keeper
 from .licences import Licences
 from .live import Live
+from .messages import Messages
 from .method import Method
 from .my_work import MyWork
 from .offline import Offline
@@ -37,6 +41,7 @@ PANELS: list[type[Panel]] = [
     *(View, GoTo, Method, Physics, Pericentre, Bodies, Validation),
     *(Editor, BodyForm, SystemForm, Handles),
     *(Task, Share, Exports, Clip, Opener, HomeworkForm, Keeper, MyWork),
+    *(Address, EmbedForm, Embedded, Messages),
     *(Offline, Licences, Slides, Presentation),
     Laboratories,
 ]
