@@ -57,7 +57,7 @@ export class Sky {
       return s[at + 3] ? { look, index, x: s[at], y: s[at + 1], depth: s[at + 2], radius: s[at + 3], anchor: [s[at + 4], s[at + 5]], selected } : [];
     });
     if (frame.orbits) this.paintOrbits(spots, frame.orbits);
-    if (frame.trails) this.paintTrails(spots, frame.trails, camera);
+    if (frame.trails) this.paintTrails(spots, frame.trails);
     if (frame.path) this.lines.dashed(frame.path.knots, frame.path.anchor, camera.axes, this.surface.theme.accent);
     this.surface.context.globalAlpha = 1;
     this.marks.paint(frame.marks);
@@ -84,7 +84,7 @@ export class Sky {
     }
   }
 
-  paintTrails(spots, { knots, newest, tips, life, bend }, { axes }) {
+  paintTrails(spots, { knots, newest, tips, life, bend, axes }) {
     const ring = knots.length / this.cast.length, major = spots.filter((spot) => !spot.look.minor).length;
     const pieces = Math.max(2, Math.min(40, Math.floor(STROKES / major))), crowded = major > 20;
     for (const { look, index, anchor, radius, selected } of spots) {

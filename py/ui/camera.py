@@ -18,7 +18,7 @@ class Camera:
         self._home = (0.0, 0.0) if planar else (math.radians(turn), math.radians(tilt))
         self.box = 0.0, 0.0, 1.0, 1.0  # the free part of the sky: left, top, width, height
         self.followed = np.zeros(3)
-        self.spin = 0.0  # of a view that turns with a body
+        self.bearings, self.stretch = np.eye(3), 1.0  # the axes and the unit of length of a view that turns
         self.go_home()
 
     def go_home(self) -> None:
@@ -28,7 +28,7 @@ class Camera:
     @property
     def scale(self) -> float:
         """Pixels per unit of length."""
-        return self.zoom * min(self.box[2] / 1.35, self.box[3]) / self.span
+        return self.zoom * min(self.box[2] / 1.35, self.box[3]) / (self.span * self.stretch)
 
     @property
     def origin(self) -> tuple[float, float]:
@@ -41,9 +41,13 @@ class Camera:
 
     def axes(self) -> Array:
         """Rows that give pixels to the right, pixels down and pixels towards the viewer."""
-        c, s = math.cos(self.turn - self.spin), math.sin(self.turn - self.spin)
+        return self.own_axes() @ self.bearings / self.stretch
+
+    def own_axes(self) -> Array:
+        """The same for coordinates in the view's own frame."""
+        c, s, scale = math.cos(self.turn), math.sin(self.turn), self.scale * self.stretch
         flat, lean = math.cos(self.tilt), math.sin(self.tilt)
-        return self.scale * np.array([[c, -s, 0], [-s * flat, -c * flat, -lean], [-s * lean, -c * lean, flat]])
+        return scale * np.array([[c, -s, 0], [-s * flat, -c * flat, -lean], [-s * lean, -c * lean, flat]])
 
     def project(self, points: Array) -> Array:
         """(3, n) to screen x, y and depth. The centre comes off first, or moons would jitter."""
@@ -52,9 +56,17 @@ class Camera:
     def shift_for(self, across: float, down: float) -> Array:
         """The move that looks like this many pixels: parallel to the x-y plane, unless that is seen edge on."""
         axes, pixels = self.axes(), np.array([across, down])
-        if abs(math.cos(self.tilt)) < EDGE_ON:
+        if abs(axes[2, 2]) < EDGE_ON * self.scale:
             return pixels @ axes[:2] / self.scale**2
         return np.append(np.linalg.solve(axes[:2, :2], pixels), 0.0)
+
+    @property
+    def own_offset(self) -> Array:
+        return self.bearings @ self.offset / self.stretch
+
+    def turn_to(self, bearings: Array, stretch: float) -> None:
+        """The middle of the picture is carried round with the frame."""
+        self.offset, self.bearings, self.stretch = stretch * self.own_offset @ bearings, bearings, stretch
 
     def drag(self, across: float, down: float) -> None:
         if self.planar:

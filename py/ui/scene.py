@@ -18,6 +18,7 @@ from .camera import Camera
 from .cast import Cast
 from .marks import Mark, on_screen
 from .trails import Trails
+from .turning import Turning
 
 TRAIL_FRAMES = 400  # how long a trail lasts where the scenario does not say
 ORBIT_TRAIL = 0.86 * 2 * math.pi  # the bend of a trail that lies on a drawn orbit
@@ -51,12 +52,14 @@ class Scene:
     """Bodies are remembered by name, so that each role stays with the right one through mergers and replays."""
 
     def __init__(self, simulation: Simulation, view: View) -> None:
+        self.selected, self.followed, self.turns_with = view.select, view.follow, view.turn_with
+        self.turns_about: str | None = None
+        self.pulsates = False
         self._take(simulation)
         self.first_view = view
         self.layers = Layers(**{layer.name: getattr(view, layer.name) for layer in dataclasses.fields(Layers)})
         self.camera = Camera(view.span or self._fitting_span(), view.turn, view.tilt, planar=simulation.state.dim == 2)
         self.camera.offset = np.array(view.pan)
-        self.selected, self.followed, self.turns_with = view.select, view.follow, view.turn_with
         self.follows_by_choice = False
         self.flashes: list[tuple[str, float]] = []  # a body, and when by the wall clock
         self.overlay: Overlay | None = None
@@ -73,11 +76,17 @@ class Scene:
         self.trails = Trails(state.bodies, life)
         self._shine = np.concatenate([np.zeros(0), *(cloud.shine for cloud in scenario.clouds)])
         self._steps_seen = 0.0
+        self._find_turning(state)
+
+    def _find_turning(self, state: State) -> None:
+        self._roles = self.turns_with, self.turns_about, self.pulsates
+        self.turning = Turning.of(state, self.cast, *self._roles)
 
     def adopt(self, simulation: Simulation, followed: str | None) -> None:
         """Show an edited simulation. The camera follows its barycentre, unless the user chose a body."""
         self._take(simulation)
         self.camera.planar = simulation.state.dim == 2
+        self.camera.bearings, self.camera.stretch = self._bearings()
         self.followed = self.followed if self.follows_by_choice else followed
         self.camera.hold_still(self._followed_point())
         self.flashes, self._arrow_scales = [], self._typical_vectors()
@@ -91,7 +100,7 @@ class Scene:
             span=_short(camera.span / camera.zoom),
             turn=_short(math.degrees(camera.turn) % 360),
             tilt=_short(math.degrees(camera.tilt)),
-            pan=View.pan if camera.held else tuple(map(_short, camera.offset.tolist())),
+            pan=View.pan if camera.held else tuple(map(_short, camera.own_offset.tolist())),
             select=select,
             follow=follow,
             turn_with=turn_with,
@@ -109,9 +118,13 @@ class Scene:
         sparse, self._steps_seen = float(state.steps) - self._steps_seen > len(times), float(state.steps)
         self._recast(state)
         if self.layers.trails:
-            self.trails.add(
-                times, position - self.cast.anchors(position), velocity - self.cast.anchors(velocity), sparse
-            )
+            self.trails.add(times, *self._seen(position, velocity), sparse)
+
+    def _seen(self, position: Array, velocity: Array) -> tuple[Array, Array]:
+        """As trails show them: in the frame that turns, or else from each body's anchor."""
+        if self.turning:
+            return self.turning.seen(position, velocity)
+        return position - self.cast.anchors(position), velocity - self.cast.anchors(velocity)
 
     def catch_up(self) -> None:
         """Call whenever the simulation may have changed, and before it plays on."""
@@ -125,9 +138,13 @@ class Scene:
 
     def _recast(self, state: State) -> None:
         if self.cast.fits(state):
+            if self._roles != (self.turns_with, self.turns_about, self.pulsates):  # one of the pair has a new name
+                self._find_turning(state)
             return
         old, self.cast = self.cast, Cast(self.simulation.scenario, state)
-        if state.bodies > len(old.names):
+        was_turning = self.turning is not None
+        self._find_turning(state)
+        if state.bodies > len(old.names) or was_turning:
             self.trails = Trails(state.bodies, self.trails.life)
             return
         places = np.array([old.places[name] for name in self.cast.names], dtype=np.intp)
@@ -143,11 +160,17 @@ class Scene:
         self.followed, self.follows_by_choice = name, True
         self.camera.glide_to(self._followed_point())
 
-    def turn_with(self, name: str | None) -> None:
-        before, self.turns_with = self._spin(), name
-        self.camera.turn += self._spin() - before
-        if name is None and self.camera.planar:
-            self.camera.turn = 0.0
+    def turn_with(self, name: str | None, about: str | None = None, pulsates: bool = False) -> None:
+        """Trails are paths in one frame, so they start anew."""
+        camera, before = self.camera, self._spin()
+        self.turns_with, self.turns_about, self.pulsates = name, name and about, pulsates
+        self._find_turning(self.simulation.state)
+        camera.bearings, camera.stretch = self._bearings()
+        camera.turn = 0.0 if name is None and camera.planar else camera.turn + self._spin() - before
+        if np.linalg.norm(self._followed_point() - camera.followed) * camera.scale > 0.5:
+            camera.glide_to(self._followed_point())
+        self.trails.clear()
+        self.catch_up()
 
     def body_at(self, x: float, y: float) -> str | None:
         spot_x, spot_y, _, radius = self.spots.T[:4]
@@ -156,14 +179,18 @@ class Scene:
 
     def _followed_point(self) -> Array:
         position, place = in_space(self.simulation.state.position), self.cast.place(self.followed)
-        return self.cast.rest_point(position) if place is None else position[:, place]
+        if place is not None:
+            return position[:, place]
+        return position @ self.turning.centre if self.turning else self.cast.rest_point(position)
+
+    def _bearings(self) -> tuple[Array, float]:
+        if self.turning is None:
+            return np.eye(3), 1.0
+        frame = self.turning.frame(self.simulation.state.position, self.simulation.state.velocity)
+        return frame.axes, frame.length.item()
 
     def _spin(self) -> float:
-        position, place = self.simulation.state.position, self.cast.place(self.turns_with)
-        if place is None:
-            return 0.0
-        x, y = position[:2, place] - self.cast.anchors(position)[:2, place]
-        return math.atan2(y, x)
+        return math.atan2(self.camera.bearings[0, 1], self.camera.bearings[0, 0])
 
     @property
     def all_have_left(self) -> bool:
@@ -188,12 +215,15 @@ class Scene:
         """
         state, camera, cast, layers = self.simulation.state, self.camera, self.cast, self.layers
         self._check_hosts()
-        camera.spin = self._spin()
+        if self.turning:
+            camera.turn_to(*self._bearings())
         camera.follow(self._followed_point(), moving)
         position, velocity, axes = in_space(state.position), in_space(state.velocity), camera.axes()
         if self.overlay:
             position += self.overlay.moved
         anchor, motion = cast.anchors(position), velocity - cast.anchors(velocity)
+        if self.turning:
+            anchor = np.broadcast_to((position @ self.turning.centre)[:, None], position.shape)
         screen = camera.project(position)
         self.spots = np.ascontiguousarray(np.vstack([screen, self._radii(screen), camera.project(anchor)[:2]]).T)
         self.flashes = [(name, start) for name, start in self.flashes if now - start < FLASH_SECONDS]
@@ -215,7 +245,9 @@ class Scene:
         if self.overlay and len(self.overlay.path):
             frame["path"] = {"knots": self.overlay.path, "anchor": camera.project(self.overlay.anchor[:, None])[:2, 0]}
         if layers.trails and state.bodies and not (self.overlay and self.overlay.moved.any()):
-            frame["trails"] = self._trails(position - anchor, motion)
+            frame["trails"] = self._trails(
+                *(self._seen(position, velocity) if self.turning else (position - anchor, motion))
+            )
             if self.simulation.scenario.view.orbits:
                 frame["orbits"] = self._orbits(position, velocity, screen, axes)
         if layers.velocity_arrows or layers.force_arrows:
@@ -231,7 +263,8 @@ class Scene:
         self._frames += 1
         if self._frames % HOST_CHECK_FRAMES == 0:
             hosts = find_hosts(self.simulation.state)
-            self.trails.forget(hosts != self.cast.hosts)
+            if not self.turning:
+                self.trails.forget(hosts != self.cast.hosts)
             self.cast.hosts = hosts
 
     def _radii(self, screen: Array) -> Array:
@@ -248,6 +281,7 @@ class Scene:
     def _trails(self, position: Array, velocity: Array) -> dict[str, Any]:
         trails, on_orbits = self.trails, self.simulation.scenario.view.orbits
         return {
+            "axes": self.camera.own_axes()[:2].ravel().tolist(),
             "knots": trails.knots,
             "newest": trails.newest,
             "tips": trails.tips(self.simulation.time, position, velocity),
