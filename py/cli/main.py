@@ -16,6 +16,7 @@ from ..engine.importing import NeedsUnits, with_imported
 from ..engine.scenario.library import heading, source_text
 from ..engine.scenario.links import is_link
 from ..engine.units import UNITS
+from .check import check
 from .grade import grade
 from .recording import check_targets, record
 from .running import describe
@@ -93,6 +94,7 @@ def _check_plot(path: Path) -> None:
 
 
 app.command()(grade)
+app.command()(check)
 app.command()(validate)
 
 
