@@ -102,6 +102,11 @@ class Emitter:
         """A float too large for an integer gives the largest there is. A plain conversion would give anything."""
         return Index(self._intrinsic(f"llvm.fptosi.sat.{self.integer}.f64", self.integer, value))
 
+    def small_integer(self, value: Value) -> Index:
+        """Adding 2⁵² leaves a whole number in the lowest bits, which costs far less than WebAssembly's conversion."""
+        bits = self.code.bitcast(self.code.fadd(value, F64(2.0**52)), ir.IntType(64))
+        return Index(self.code.zext(self.code.trunc(bits, I32), self.integer))
+
     def product(self, factors: Iterable[Index | int]) -> Value:
         return functools.reduce(self.code.mul, map(self.number, factors))
 

@@ -104,7 +104,7 @@ class Tracer:
         return sums.joint(self, [shape], evaluate, [mask, value])[0]
 
     def place(self, number: Any) -> Index:
-        return Index(self.emit.code.fptosi(self._scalar(number), self.emit.integer))
+        return self.emit.small_integer(self._scalar(number))
 
     def listed_sum(self, out: View, shares: Callable[[Any, Any], Any], pairs: View, count: Any) -> None:
         for k in self.loop(count):

@@ -103,9 +103,10 @@ def _moons_passage(state: State) -> float:
 
 def _accelerate_fast(state: State) -> None:
     fast, r = state.fast_acceleration, state.position[:, :1] - state.position[:, 1:]
-    fast[:, 1:] = softened_distance(state, r)[1] * r
-    fast[:, 0] = -(state.gm[1:] * fast[:, 1:]).sum(axis=-1)
-    fast[:, 1:] *= state.gm[0]
+    inverse_cube = state.central_strength[1:]
+    inverse_cube[...] = softened_distance(state, r)[1]  # in a pass of its own, so that nothing waits for it
+    fast[:, 1:] = state.gm[0] * inverse_cube * r
+    fast[:, 0] = -(state.gm[1:] * fast[:, 1:]).sum(axis=-1) / state.gm[0]
     listed_sum(
         fast, lambda i, j: pulls(state, separation(state, i, j), i, j), state.family_pairs, state.family_pair_count
     )
