@@ -79,7 +79,7 @@ class Plot:
         self, width: float, height: float, x: Axis, y: Axis, description: str, names: Collection[str] = ()
     ) -> None:
         self.width, self.height, self.x, self.y, self.description = max(120, width), height, x, y, description
-        self.bottom = height - (BOTTOM if x.label else 18)
+        self.top, self.bottom = TOP, height - (BOTTOM if x.label else 18)
         rows = y.marks(max(4, int(height / 32))) if y.ticks else []
         self.left = max([LEFT, *(LETTER * len(y.name(value)) + 5 for value in rows if not y.powers)])
         self.right = self.width - RIGHT - min(self.width / 2.5, LETTER * max(map(len, names), default=0))

@@ -1,5 +1,6 @@
 """Every panel of the page."""
 
+from ..integrator_lab import INSTRUMENTS as INTEGRATOR_LAB
 from . import Panel
 from .address import Address
 from .bodies import Bodies
@@ -43,5 +44,6 @@ PANELS: list[type[Panel]] = [
     *(Task, Share, Exports, Clip, Opener, HomeworkForm, Keeper, MyWork),
     *(Address, EmbedForm, Embedded, Messages),
     *(Offline, Licences, Slides, Presentation),
+    *INTEGRATOR_LAB,
     Laboratories,
 ]

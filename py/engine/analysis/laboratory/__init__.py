@@ -17,7 +17,7 @@ from .convergence import Convergence, converge, measure_order
 from .entries import Entry, Step, as_step, at_equal_cost, evaluations_per_step
 from .gauges import QUANTITIES
 from .lessons import physical_scale, reshaped, trial_pair
-from .oscillator import carry_patch, growth, stability_limit, step_matrices
+from .oscillator import carry_patch, growth, invariant, stability_limit, step_matrices
 from .race import Race
 from .racers import OutsideRacer, take_steps
 from .structure import REVERSIBLE, SYMPLECTIC, modified_hamiltonian, run_out_and_back, symplectic_defect
@@ -42,6 +42,7 @@ __all__ = [
     "evaluations_per_step",
     "finish",
     "growth",
+    "invariant",
     "measure_order",
     "modified_hamiltonian",
     "physical_scale",

@@ -49,6 +49,12 @@ def growth(method: str | Step, steps: Array) -> Array:
     return np.where(real > 0, abs(trace) / 2 + np.sqrt(abs(real)), np.sqrt(abs(determinant)))
 
 
+def invariant(matrix: Array) -> tuple[float, float]:
+    """α and β in p² + α q² + β pq, which a step with this matrix multiplies by its determinant."""
+    (a, b), (c, d) = matrix.tolist()
+    return (-c / b, (a - d) / b) if b else (math.nan, math.nan)
+
+
 def stability_limit(method: str | Step) -> Work[float]:
     """The shortest step, in radians of the oscillation, at which the amplitude grows. Good to about 1e-5.
 

@@ -11,6 +11,7 @@ from ...kernel import Array
 from ...portable import stumpff
 from ...settings import Method
 from ...table import LARGEST
+from ...vectors import cross
 from ..work import run_to
 from .world import World, length
 
@@ -64,6 +65,14 @@ class Kepler(Exact):
         shares = (np.arange(2) == world.body) - world.weights[world.body]
         rest_point = world.weights @ world.positions + elapsed[:, None] * (world.weights @ world.velocities)
         return rest_point[:, None] + shares[:, None] * r.T[:, None]
+
+    def conic(self, points: int) -> Array:
+        """(points, 3): the whole relative orbit, with NaN in the directions that a hyperbola does not reach."""
+        r, v = self.world.relative(self.world.positions), self.world.relative(self.world.velocities)
+        forwards, angles = cross(cross(r, v), r), np.linspace(0, 2 * math.pi, points)[:, None]
+        nearness = 1 + self.elements.e * np.cos(angles + math.radians(self.elements.true_anomaly))
+        distance = self.elements.q * (1 + self.elements.e) / np.where(nearness > 0, nearness, np.nan)
+        return distance * (np.cos(angles) * r / length(r) + np.sin(angles) * forwards / length(forwards))
 
 
 def exact_path(world: World) -> Exact | None:

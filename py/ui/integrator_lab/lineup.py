@@ -1,0 +1,67 @@
+"""Who takes part, as a lesson or a link writes it: "verlet h/2" or "rk4 naive"."""
+
+from typing import Any
+
+from ...engine import INTEGRATORS
+from ...engine.analysis.laboratory import Entry, World, at_equal_cost
+from ...engine.analysis.laboratory.race import MOST_RACERS
+from ...engine.settings import SMALLEST
+from ...engine.table import Table
+
+PARTS = {"h": 1.0, "h/2": 0.5, "h/4": 0.25, "h/10": 0.1, "h/100": 0.01}
+ADAPTIVE = {"naive": "dynamical", "symmetric": "symmetric"}
+RULES = {**{rule: f"Step {rule}" for rule in PARTS}, "naive": "Naive η", "symmetric": "Symmetric η"}
+METHODS = {name: integrator.title for name, integrator in INTEGRATORS.items()}
+USUAL = ["verlet h", "rk4 h", "yoshida4 h"]
+STEPS_PER_RADIAN = 20
+
+
+def rounded(value: float, digits: int = 1) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def usual_step(world: World) -> float:
+    """A pair's own fixed step, as in a lesson. Otherwise one whose errors can be seen."""
+    method = world.state.method
+    has_own = method.adapt == "fixed" and len(world.masses) == 2
+    return method.step if has_own else rounded(world.time_scale / STEPS_PER_RADIAN)
+
+
+def read_lineup(given: Table, world: World, usual: list[str] = USUAL) -> dict[str, Any]:
+    racers = []
+    for racer in given.words("racers") if "racers" in given else usual:
+        method, _, rule = racer.strip().partition(" ")
+        racers.append(f"{given.one_of('method', method, METHODS)} {given.one_of('step rule', rule or 'h', RULES)}")
+    if not 1 <= len(racers) <= MOST_RACERS:
+        given.refuse(f"'racers' must name from 1 to {MOST_RACERS} methods, not {len(racers)}")
+    return {
+        "racers": racers,
+        "step": given.number("step", usual_step(world), above=0, least=100 * SMALLEST),
+        "eta": given.number("eta", 0.025, above=0, least=1e-9, most=1),
+    }
+
+
+def adapts(racer: str) -> bool:
+    return racer.split()[1] in ADAPTIVE
+
+
+def entries(values: dict[str, Any], world: World) -> list[Entry]:
+    found = [
+        Entry(method, values["eta"], ADAPTIVE[rule])
+        if rule in ADAPTIVE
+        else Entry(method, values["step"] * PARTS[rule])
+        for method, rule in map(str.split, values["racers"])
+    ]
+    return at_equal_cost(found, world) if values.get("compare") == "cost" else found
+
+
+def names(racers: list[str]) -> list[str]:
+    """The rule is left out where all have the same."""
+    pairs = [racer.split() for racer in racers]
+    alike = len({rule for _, rule in pairs}) == 1
+    return [METHODS[method] if alike else f"{METHODS[method]}, {rule}" for method, rule in pairs]
+
+
+def swatch(series: int) -> str:
+    line = '<path class="line" d="M0 5H24"/>'
+    return f'<svg class="series-{series}" width="24" height="10" style="flex:none" aria-hidden="true">{line}</svg>'

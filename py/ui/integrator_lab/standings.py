@@ -1,0 +1,106 @@
+"""A race as plots, a table and a few words."""
+
+import math
+
+import numpy as np
+
+from ...engine.analysis.laboratory import QUANTITIES, Race, World
+from ...engine.analysis.laboratory.race import OPENING_ORBITS, Lane
+from ...engine.analysis.laboratory.references import Converged
+from ...engine.exports import unit_names
+from ..formats import Markup, markup, number
+from ..plots import Axis, Plot, covering, decades, logs, time_heading
+from .lineup import swatch
+
+GROWN = 1.3  # times the worst of the first half
+ROUND_OFF = 1e-11
+TOO_FAR = 0.2  # of a separation, crossed in one step
+DEPTH = 4  # decades that are shown below the best racer's peak
+HEIGHT = 220
+
+
+def time_axis(world: World, low: float, high: float) -> Axis:
+    units = world.scenario.units
+    return Axis(low, high, f"Time{units.time_name and ', '}{units.time_name}", quantity=time_heading(units))
+
+
+def with_length_unit(words: str, world: World) -> str:
+    return f"{words} ({unit_names(world.scenario.units)['length']})"
+
+
+def is_by_orbit(race: Race) -> bool:
+    return "orbits" in race.lanes[0].records
+
+
+def plot_of(race: Race, names: list[str], quantity: str, record: str, width: float, named: bool = True) -> Plot:
+    """All the records of a race share one vertical axis."""
+    world = race.world
+    y, x, period = _value_axis(race, quantity), time_axis(world, world.time, race.end), 1.0
+    if record != "whole":
+        period, label = world.period, "First orbits" if record == "opening" else "Worst of each orbit"
+        orbits = OPENING_ORBITS if record == "opening" else round((race.end - world.time) / period, 1)
+        x = Axis(0, orbits, label, quantity="time (orbits)")
+    plot = Plot(width, HEIGHT, x, y, f"{QUANTITIES[quantity]} against time", names if named else ())
+    for series, (lane, name) in enumerate(zip(race.lanes, names, strict=True), 1):
+        times, values = lane.curve(quantity, record)
+        across = times if record == "whole" else (times - world.time) / period
+        plot.line(across, logs(values) if y.powers else values, series, name, at=None)
+    return plot
+
+
+def _value_axis(race: Race, quantity: str) -> Axis:
+    words = QUANTITIES[quantity].replace(", degrees", " (degrees)")
+    words = with_length_unit(words, race.world) if quantity == "position" else words
+    curves = [lane.curve(quantity)[1] for lane in race.lanes]
+    if quantity == "pericentre":
+        return covering(np.concatenate([[0.0], *curves]), quantity=words)
+    peaks = logs([abs(curve).max() for curve in curves if curve.any()] or [0.1])
+    axis = decades(np.append(peaks, peaks.min() - DEPTH), quantity=words, most=24)
+    return axis._replace(low=max(axis.low + 1, min(-17, axis.high - 1)))
+
+
+def table_of(race: Race, names: list[str], quantity: str) -> Markup:
+    digits, now = 6 if quantity == "position" else 3, "At the end" if race.time == race.end else "Now"
+    rows = "".join(
+        f"<tr><td>{swatch(series)} {markup(name)}{' ▲' * _has_failed(lane)}</td><td>{lane.evaluations:,}</td>"
+        + "".join(f"<td>{number(worst)}</td>" for worst in lane.halves(quantity))
+        + f"<td>{number(lane.last(quantity), digits)}</td></tr>"
+        for series, (lane, name) in enumerate(zip(race.lanes, names, strict=True), 1)
+    )
+    headings = "".join(f"<th>{words}</th>" for words in ("Method", "Forces", "Worst, 1st half", "Worst, 2nd half", now))
+    return Markup(f"<thead><tr>{headings}</tr></thead><tbody>{rows}</tbody>")
+
+
+def _has_failed(lane: Lane) -> bool:
+    return lane.blew_up is not None or lane.racer.stopped is not None
+
+
+def verdict(race: Race, names: list[str], quantity: str) -> str:
+    if race.time < race.end:
+        return "Which method keeps to the true path?"
+    lanes = list(zip(race.lanes, names, strict=True))
+    failed = [name for lane, name in lanes if _has_failed(lane)]
+    if failed or quantity == "resolution" or all(math.isnan(lane.halves(quantity)[1]) for lane in race.lanes):
+        return f"{_listed(failed)} broke down" if failed else "The race is over"
+    grown = [name for lane, name in lanes if lane.halves(quantity)[1] > GROWN * lane.halves(quantity)[0] + ROUND_OFF]
+    whom = "no racer" if not grown else "every racer" if len(grown) == len(names) > 1 else _listed(grown)
+    return f"The {'angle' if quantity == 'pericentre' else 'error'} grows for {whom}"
+
+
+def _listed(names: list[str]) -> str:
+    return ("; " if any("," in name for name in names) else ", ").join(names)
+
+
+def warnings_of(race: Race, names: list[str], quantity: str) -> list[str]:
+    said = [race.lanes[0].gauges.why_not(quantity) or ""]
+    for lane, name in zip(race.lanes, names, strict=True):
+        resolution = np.fmax(*lane.halves("resolution"))
+        if lane.blew_up is not None:
+            said.append(f"{name} blew up at t = {lane.blew_up:.4g}. {lane.racer.stopped or ''}")
+        elif lane.racer.stopped:
+            said.append(f"{name} is out: {lane.racer.stopped}")
+        elif resolution > TOO_FAR * (1 + 1e-6):
+            said.append(f"{name}: the resolution indicator reached {resolution:.2g}, above {TOO_FAR}.")
+    if quantity == "position" and isinstance(reference := race.reference, Converged) and reference.ended:
+        said.append(f"The true positions are known only until t = {reference.trusted_until:.4g}: {reference.ended}.")
+    return [words for words in said if words]

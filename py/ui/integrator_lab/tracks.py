@@ -1,0 +1,128 @@
+"""The racers on the sky: where each is, its last lap, and faintly its earlier ones."""
+
+import math
+
+import numpy as np
+
+from ...engine import Simulation
+from ...engine.analysis.laboratory import Race, Samples, World, finish
+from ...engine.analysis.laboratory.references import Kepler
+from ...engine.analysis.laboratory.world import inner, length
+from ...engine.kernel import Array
+from ...engine.table import Table
+from ..camera import Camera
+from ..marks import Dots, Line, Mark
+from ..plots import spread
+from .lineup import entries, read_lineup
+
+TURN = 0.1  # radians through which a body's motion turns between two kept points
+LAP = round(2 * math.pi / TURN)
+MOST_POINTS, MOST_TRACKED = 3000, 6  # for each racer
+NAME_PIXELS = 16, 150  # the height and the greatest width of a name
+
+
+def placed(world: World, positions: Array, velocities: Array) -> Array:
+    """Where bodies are drawn, relative to the rest point. An oscillator's velocity runs up the screen."""
+    x = world.centred(positions)
+    if world.is_oscillator and not (world.centred(world.positions)[:, 1:].any() or world.velocities[:, 1:].any()):
+        x[..., 1] = world.centred(velocities)[..., 0] * world.time_scale
+    return x
+
+
+def rest_point(world: World, time: float) -> Array:
+    return world.weights @ (world.positions + (time - world.time) * world.velocities)
+
+
+def polyline(places: Array) -> Array:
+    """(times, bodies, 3) as one line, with a gap after each body."""
+    return np.concatenate([places, np.full_like(places[:1], np.nan)]).T.reshape(3, -1)
+
+
+def tracked(world: World) -> list[int]:
+    """The innermost bodies that move visibly. The one that carries the racer's name comes last."""
+    nearest = np.argsort(length(world.centred(world.positions)))
+    others = [body for body in nearest.tolist() if world.mobile[body] and world.weights[body] < 0.9]
+    return [*[body for body in others if body != world.body][: MOST_TRACKED - 1], world.body]
+
+
+class Tracks:
+    def __init__(self, world: World, lanes: int) -> None:
+        self.world, self._bodies = world, tracked(world)
+        self._paths = [self._places(world.start)] * lanes
+        self._last = [world.start] * lanes
+        self._turned = [0.0] * lanes
+
+    def _places(self, samples: Samples) -> Array:
+        return placed(self.world, np.nan_to_num(samples.positions), samples.velocities)[:, self._bodies]
+
+    def take(self, lane: int, samples: Samples) -> None:
+        with np.errstate(all="ignore"):
+            v = np.concatenate([self._last[lane].velocities[-1:], samples.velocities])[:, self._bodies]
+            change, speed2 = v[1:] - v[:-1], inner(v, v)
+            turns = np.sqrt(inner(change, change) / np.maximum(speed2[1:], speed2[:-1]))
+            turns = np.fmin(np.fmax.reduce(turns, axis=1, initial=0.0), 1.0)
+            if self.world.is_oscillator:
+                turns = np.diff(samples.times, prepend=self._last[lane].times[-1]) / self.world.time_scale
+            turned = np.cumsum(np.append(self._turned[lane], turns / TURN))
+            kept = np.floor(turned[1:]) > np.floor(turned[:-1])
+            self._last[lane], self._turned[lane] = samples, float(turned[-1]) % 1
+            if kept.any():
+                places = self._places(samples.part(kept))
+                self._paths[lane] = np.concatenate([self._paths[lane], places])[-MOST_POINTS // len(self._bodies) :]
+
+    def marks(self, race: Race, names: list[str], camera: Camera | None) -> list[Mark]:
+        """Names need the camera, to keep clear of each other."""
+        world, centre = self.world, rest_point(self.world, race.time)
+        faint: list[Mark] = []
+        bold: list[Mark] = []
+        heads = []
+        with np.errstate(all="ignore"):
+            for series, (lane, path) in enumerate(zip(race.lanes, self._paths, strict=True), 1):
+                present = lane.racer.present
+                head = placed(world, np.nan_to_num(present.positions), present.velocities)[:, self._bodies]
+                head[np.isnan(present.positions[:, self._bodies])] = np.nan  # it has merged
+                lap = self._lap(path)
+                faint.append(Line(polyline(path[: 1 - lap] + centre), series, 1.0, 0.22, dashed=False))
+                bold.append(Line(polyline(np.concatenate([path[-lap:], head]) + centre), series, 2.0))
+                heads.append(Dots((head[0] + centre).T, series, hollow=lane.racer.stopped is not None))
+            labels = _labels(heads, names, camera) if camera else []
+        return [*faint, *bold, *heads, *labels]
+
+    def _lap(self, path: Array) -> int:
+        """How many of the last points go once round the centre, at most."""
+        r = path[-3 * LAP :, -1][::-1]
+        directions = r / length(r)[:, None]
+        swept = np.cumsum(length(directions[1:] - directions[:-1]))
+        return max(2, int(np.searchsorted(swept, 1.97 * math.pi)))
+
+
+def _labels(heads: list[Dots], names: list[str], camera: Camera) -> list[Mark]:
+    """Each is a dot of no size, pushed down until its name is clear of those above."""
+    points = np.column_stack([head.points[:, -1] for head in heads])
+    across, down = camera.project(points)[:2].tolist()
+    labels: list[Mark] = []
+    heights: dict[int, float] = {}
+    for k in np.argsort(down).tolist():
+        above = [height for other, height in heights.items() if abs(across[other] - across[k]) < NAME_PIXELS[1]]
+        heights[k] = spread([*sorted(above)[-1:], down[k]], NAME_PIXELS[0])[-1]
+        shift = np.array([5.0, heights[k] - down[k], 0.0]) @ camera.axes() / camera.scale**2
+        labels.append(Dots((points[:, k] + shift)[:, None], heads[k].series, 0.0, name=names[k]))
+    return labels
+
+
+def true_path(world: World) -> Array:
+    """One orbit of an oscillator or a Kepler pair, as (times, 1, 3) relative to the rest point."""
+    if world.is_oscillator:
+        phase = np.linspace(0, 2 * math.pi, 2 * LAP)[:, None, None]
+        x, v = world.centred(world.positions), world.centred(world.velocities) * world.time_scale
+        swing = x * np.cos(phase) + v * np.sin(phase), (v * np.cos(phase) - x * np.sin(phase)) / world.time_scale
+        return placed(world, *swing)[:, [world.body]]
+    return (1 - world.weights[world.body]) * Kepler(world).conic(4 * LAP)[:, None]
+
+
+def lesson_picture(simulation: Simulation) -> list[Mark]:
+    """The race of a lesson, run up to the simulation's present."""
+    world, lab = World(simulation), simulation.scenario.view.lab
+    lineup = entries(read_lineup(Table(lab, "", lab), world), world)
+    tracks = Tracks(world, len(lineup))
+    return tracks.marks(finish(Race(world, lineup, simulation.time, tracks.take).run()), [], None)
