@@ -6,11 +6,15 @@ from pathlib import Path
 
 from perihel.cli.site import build_site
 
-from . import files, native, page
+from . import files, native, page, stability
 from .browser import chromium, host, visit
 
 IN_THE_PAGE = {"javascript": page.against_javascript, "extras": page.cost_of_extras, "frames": page.frames}
-IN_PYTHON = {"rebound": native.against_rebound, "files": files.loading_and_saving}
+IN_PYTHON = {
+    "rebound": native.against_rebound,
+    "files": files.loading_and_saving,
+    "stability": stability.against_rebound,
+}
 
 
 def show(title: str, rows: list[list[str]]) -> None:

@@ -1,6 +1,5 @@
 """The commands. Bad input exits with 2, and a run that has to stop with 1."""
 
-import importlib.util
 import io
 import json
 import sys
@@ -18,8 +17,9 @@ from ..engine.scenario.links import is_link
 from ..engine.units import UNITS
 from .check import check
 from .grade import grade
-from .recording import check_targets, record
+from .recording import check_plot, check_targets, record
 from .running import describe
+from .stability import stability, sweep
 from .validate import validate
 lazy from .plotting import save_plot
 lazy from .site import BuildError, build_single_file, build_site, serve_site
@@ -62,7 +62,7 @@ def run(
     if every is not None and not (output or plot):
         raise BadInput("--every needs --output or --plot")
     if plot:
-        _check_plot(plot)
+        check_plot(plot)
     sources = [*(add or []), *([] if is_link(scenario) else [Path(scenario)])]
     check_targets({"--output": output, "--plot": plot, "--save": save}, sources)
     try:
@@ -86,15 +86,10 @@ def run(
         say(f"Warning: {warning}")
 
 
-def _check_plot(path: Path) -> None:
-    if path.suffix.casefold() not in (".png", ".svg", ".pdf"):
-        raise BadInput(f"{path}: --plot needs a name that ends in .png, .svg or .pdf")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise BadInput("--plot needs matplotlib, the optional extra 'plot'. Install it with: pip install matplotlib")
-
-
 app.command()(grade)
 app.command()(check)
+app.command()(stability)
+app.command()(sweep)
 app.command()(validate)
 
 

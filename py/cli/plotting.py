@@ -36,6 +36,10 @@ def save_plot(path: Path, paths: Trajectory, simulation: Simulation) -> None:
     for axes in (sky, health):
         axes.grid(color="0.92")
         axes.set_axisbelow(True)
+    save_figure(path, figure)
+
+
+def save_figure(path: Path, figure: Figure) -> None:
     with replacing(path) as draft, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
         figure.savefig(draft, format=path.suffix[1:].casefold())

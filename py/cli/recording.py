@@ -1,6 +1,7 @@
 """Writes a run to files as it goes."""
 
 import contextlib
+import importlib.util
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TextIO
@@ -29,6 +30,13 @@ def check_targets(targets: Mapping[str, Path | None], sources: list[Path]) -> No
             raise BadInput(f"{path}: {option} would overwrite {owner}; choose another name")
         taken[path.resolve()] = f"the file of {option}"
         check_writable(path)
+
+
+def check_plot(path: Path) -> None:
+    if path.suffix.casefold() not in (".png", ".svg", ".pdf"):
+        raise BadInput(f"{path}: --plot needs a name that ends in .png, .svg or .pdf")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise BadInput("--plot needs matplotlib, the optional extra 'plot'. Install it with: pip install matplotlib")
 
 
 def record(
