@@ -8,6 +8,7 @@ import js
 
 from . import dom
 from .app import App
+from .panels.drawer import Drawer
 
 CLICK_PIXELS = 6  # a press that moves farther is a drag
 KEY_PIXELS, KEY_ZOOM = 24, 1.35
@@ -45,6 +46,7 @@ class Gestures:
             "n": self._select_next,
             "f": lambda: app.follow(app.scene.selected),
             "g": lambda: dom.element("open-gallery").click(),
+            "?": lambda: app.panels[0].other(Drawer).open("manual", "keys"),
             "p": lambda: dom.element("present").click(),
         }
 
@@ -101,14 +103,15 @@ class Gestures:
         target, key = event.target, event.key
         on_the_sky = target.matches("body, #sky")
         typing = target.matches(
-            "input:not([type=range], [type=checkbox], [type=radio]), select, textarea, dialog, dialog *"
+            "input:not([type=range], [type=checkbox], [type=radio]), select, textarea, dialog, dialog *, "
+            "[contenteditable]"
         )
         if event.ctrlKey or event.metaKey or event.altKey or typing:
             return
         if key in ARROWS and (on_the_sky or target.matches("#stage button")):
             camera, (across, down) = self.app.scene.camera, ARROWS[key]
             (camera.pan if event.shiftKey else camera.drag)(KEY_PIXELS * across, KEY_PIXELS * down)
-        elif key.lower() in self._keys and (on_the_sky or key != " "):  # elsewhere, Space presses the control
+        elif key.lower() in self._keys and (on_the_sky if key == " " else dom.element("shortcuts").checked):
             self._keys[key.lower()]()
         else:
             return

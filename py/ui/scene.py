@@ -53,8 +53,7 @@ class Scene:
 
     def __init__(self, simulation: Simulation, view: View) -> None:
         self.selected, self.followed, self.turns_with = view.select, view.follow, view.turn_with
-        self.turns_about: str | None = None
-        self.pulsates = False
+        self.turns_about, self.pulsates = view.turn_about, view.pulsate
         self._take(simulation)
         self.first_view = view
         self.layers = Layers(**{layer.name: getattr(view, layer.name) for layer in dataclasses.fields(Layers)})
@@ -104,6 +103,8 @@ class Scene:
             select=select,
             follow=follow,
             turn_with=turn_with,
+            turn_about=cast.living(self.turns_about),
+            pulsate=self.pulsates,
             until=None,
         )
 

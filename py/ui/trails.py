@@ -18,7 +18,8 @@ GAP = 1e3  # a bend so large that the painter ends the trail there
 class Trails:
     def __init__(self, bodies: int, life: float) -> None:
         self.life = life
-        self.knots = np.empty((bodies, 128 if bodies <= 200 else 24, KNOT))
+        winding = bodies <= 4 and life < np.inf  # a periodic orbit or a horseshoe has many loops to show
+        self.knots = np.empty((bodies, 1024 if winding else 128 if bodies <= 200 else 24, KNOT))
         self.newest = np.zeros(bodies)
         self._last = np.zeros((KNOT, bodies))  # the latest waypoint, whether it was kept or not
         self.clear()

@@ -137,7 +137,7 @@ def test_an_escaping_body_is_not_bound(ui):
     assert ui.text_content("#card-status") == "Not bound to Mass 4 and Mass 5"
 
 
-@pytest.mark.works("follow", "turn-with")
+@pytest.mark.works("follow", "turn-with", "turn-about")
 def test_following_and_turning_hold_bodies_still(ui):
     ui.load("lagrange-triangle")
     ui.section("view")
@@ -150,6 +150,12 @@ def test_following_and_turning_hold_bodies_still(ui):
     place = ui.spot("C")
     ui.frames(30)
     assert ui.spot("C") == pytest.approx(place, abs=1e-6)
+    ui.load("pythagorean")
+    ui.pick("#turn-with", "Mass 4")
+    ui.pick("#turn-about", "Mass 5")
+    ui.frames(30)
+    assert ui.spot("Mass 4")[1] == pytest.approx(ui.spot("Mass 5")[1])
+    assert ui.inside("app.view().turn_about") == "Mass 5"
 
 
 @pytest.mark.parametrize("name", ["solar-system-detailed", "sagittarius-a"])

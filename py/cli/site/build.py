@@ -9,6 +9,7 @@ from ...compiler.cache import cached
 from ...engine import backends
 from . import release, single_file
 from .archives import Files, compress, make_zip, read_folder
+from .manual import manual_files
 from .output import write_single_file, write_site
 from .runtime import runtime_files
 from .setups import read_setups
@@ -41,6 +42,7 @@ def _contents(report: Callable[[str], None], setups: Path | None) -> Files:
         **read_folder(Path(__file__).with_name("licences"), "licences"),
         "licences/perihel.txt": (web / "LICENSE").read_bytes(),
         "licences/data.txt": (web / "scenarios/data/README.md").read_bytes(),
+        **manual_files(web),
         **runtime_files(web, report),
         "runtime/perihel.bin": compress(make_zip(_python(web) | lecture)),
         "runtime/kernels.wasm": _kernels(report),

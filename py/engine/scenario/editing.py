@@ -109,9 +109,9 @@ def with_references(scenario: Scenario, successors: Mapping[str, str | None]) ->
         around = [*dict.fromkeys(filter(None, (successors.get(name, name) for name in cloud.recipe["around"])))]
         return dataclasses.replace(cloud, recipe={**cloud.recipe, "around": around} if around else {})
 
-    roles = scenario.view.follow, scenario.view.select, scenario.view.turn_with
-    follow, select, turn_with = (name and successors.get(name, name) for name in roles)
-    view = dataclasses.replace(scenario.view, follow=follow, select=select, turn_with=turn_with)
+    roles = scenario.view.follow, scenario.view.select, scenario.view.turn_with, scenario.view.turn_about
+    follow, select, turn_with, about = (name and successors.get(name, name) for name in roles)
+    view = dataclasses.replace(scenario.view, follow=follow, select=select, turn_with=turn_with, turn_about=about)
     return dataclasses.replace(scenario, view=view, clouds=tuple(map(about_successors, scenario.clouds)))
 
 

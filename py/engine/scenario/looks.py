@@ -58,6 +58,8 @@ def read_view(table: Table, body_in: Callable[[str], str | None]) -> View:
         follow=body_in("follow"),
         select=body_in("select"),
         turn_with=body_in("turn_with"),
+        turn_about=body_in("turn_about"),
+        pulsate=table.flag("pulsate"),
         pan=table.vector("pan", (3,), View.pan),
         speed=table.number("speed", 1.0, least=1 / 64, most=2**20),
         until=table.number("until", None),

@@ -66,6 +66,8 @@ class View:
     orbits: bool = False  # whether to draw each body's present ellipse
     select: str | None = None
     turn_with: str | None = None
+    turn_about: str | None = None  # the other body of that pair
+    pulsate: bool = False  # whether lengths are divided by the pair's separation
     pan: Vector = (0.0, 0.0, 0.0)  # from the followed point to the middle of the picture
     speed: float = 1.0
     until: float | None = None  # the page runs to this time on opening

@@ -126,6 +126,7 @@ class BodyForm(Editing):
         was_followed, was_turning = (scene.cast.living(role) == body for role in (scene.followed, scene.turns_with))
         self.app.edit(lambda simulation: simulation.change_body(body, name=name), name)
         scene.turns_with = name if was_turning else scene.turns_with
+        scene.turns_about = name if scene.turns_about == body else scene.turns_about
         if was_followed:
             self.app.follow(name)
 

@@ -15,10 +15,11 @@ from ..jobs import Job
 from ..scene import Scene
 from . import Panel
 
-WIDE = ("solar-system", "solar-system-detailed")
+WIDE = ("solar-system", "solar-system-detailed", "galaxies", "trappist-1")
 STAGES = {"empty": "Planetary", "empty-compact": "Compact", "empty-nbody": "G = 1"}  # these share one tile
 ZOOMS = {"solar-system": 2.6, "solar-system-detailed": 1.25, "pythagorean": 1.6, "three-suns": 1.15}
-PICTURE_FRAMES = 420  # a tile shows its scenario this far into a real run
+SKY_HELP = "N selects the next body. Tools, Settings, Bodies and events has the scene as a table."
+PICTURE_FRAMES = 420  # a tile shows its scenario this far into a real run, or once its trails have their length
 
 
 class Gallery(Panel):
@@ -39,6 +40,7 @@ class Gallery(Panel):
         dom.show("title", title)
         dom.put("edited", hidden=not self.app.setup.edited)
         dom.show("blurb", scenario.text)
+        dom.put("sky", ariaLabel=f"{title}. {SKY_HELP}")
         js.document.title = f"{title} · Perihel"
 
     def _open(self) -> None:
@@ -77,7 +79,8 @@ class Gallery(Panel):
             simulation = start_built_in(name)
             scene = Scene(simulation, dataclasses.replace(simulation.scenario.view, labels=False))
             scene.catch_up()
-            while not simulation.advance_towards(PICTURE_FRAMES * float(simulation.state.pace), 0.02, scene.watch):
+            time = max(PICTURE_FRAMES * float(simulation.state.pace), simulation.scenario.view.trail or 0.0)
+            while not simulation.advance_towards(time, 0.02, scene.watch):
                 await asyncio.sleep(0)
             scene.camera.box = 0, 0, *size
             scene.camera.zoom_by(ZOOMS.get(name, 1.0))

@@ -30,7 +30,7 @@ VARIABLE = f"""<div class="stack">
 MARKUP = f"""
 <details id="homework"><summary>Set homework <small>Each student gets other numbers</small></summary>
   <fieldset id="homework-form" class="plain stack" aria-label="Homework">
-    <textarea id="homework-task" class="prose" rows="2" aria-label="The task" placeholder="The task"></textarea>
+    <textarea id="homework-task" class="sentences" rows="2" aria-label="The task" placeholder="The task"></textarea>
     <div id="homework-vary" class="stack"></div>
     <div class="fields">
       <button id="homework-more" class="quiet">{dom.icon("plus")}Vary another</button>

@@ -4,6 +4,8 @@ from ..integrator_lab import INSTRUMENTS as INTEGRATOR_LAB
 from . import Panel
 from .address import Address
 from .bodies import Bodies
+from .calm import Calm
+from .camera_pad import CameraPad
 from .card import Card
 from .clip import Clip
 from .drawer import Drawer
@@ -17,11 +19,13 @@ from .gallery import Gallery
 from .go_to import GoTo
 from .handles import Handles
 from .health import Health
+from .help import Help
 from .homework_form import HomeworkForm
 from .instrument import Laboratories
 from .keeper import Keeper
 from .licences import Licences
 from .live import Live
+from .manual import Manual
 from .messages import Messages
 from .method import Method
 from .my_work import MyWork
@@ -45,5 +49,6 @@ PANELS: list[type[Panel]] = [
     *(Address, EmbedForm, Embedded, Messages),
     *(Offline, Licences, Slides, Presentation),
     *INTEGRATOR_LAB,
+    *(CameraPad, Calm, Manual, Help),
     Laboratories,
 ]

@@ -25,15 +25,17 @@ class View(Panel):
             dom.on_change(switch, functools.partial(self._set_layer, layer))
         dom.on_change("dust", lambda on: app.configure(dust=on))
         dom.on_change("follow", lambda name: app.follow(name or None))
-        dom.on_change("turn-with", self._turn_with)
+        dom.on_change("turn-with", self._turn)
+        dom.on_change("turn-about", self._turn)
         dom.on_change("theme", self._set_theme)
 
     def _set_layer(self, layer: str, on: bool) -> None:
         setattr(self.app.scene.layers, layer, on)
         self.app.changed()
 
-    def _turn_with(self, name: str) -> None:
-        self.app.scene.turn_with(name or None)
+    def _turn(self, _: str) -> None:
+        body, about = (dom.element(menu).value or None for menu in ("turn-with", "turn-about"))
+        self.app.scene.turn_with(body, None if about == body else about)
         self.app.changed()
 
     def _set_theme(self, theme: str) -> None:
@@ -51,3 +53,5 @@ class View(Panel):
             "follow", scene.cast, "The pinned body" if simulation.state.has_pins else "Barycentre", scene.followed
         )
         offer_bodies("turn-with", scene.cast, "Nothing", scene.turns_with)
+        offer_bodies("turn-about", scene.cast, "What it orbits", scene.turns_about)
+        dom.put("turn-about-row", hidden=scene.turns_with is None)
