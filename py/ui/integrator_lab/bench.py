@@ -92,7 +92,7 @@ class Bench:
         self.begin_again()
 
     def inputs(self) -> Inputs:
-        return self.values
+        return dict(self.values) if self._scene is self.app.scene else {}
 
     def take(self, changes: Inputs, place: str = "") -> None:
         """Raises `BadInput`, with nothing changed."""

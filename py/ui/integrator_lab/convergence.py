@@ -32,7 +32,7 @@ MOST_ORBITS = 4  # over more, the coarse steps lose the body altogether
 class ConvergenceBench(Bench):
     MARKUP = f"""
     <div><h2>How fast does the error fall?</h2>
-      <p>Halving the step divides the error of a method of order p by 2<sup>p</sup>, down to round-off.</p></div>
+      <p>At order p, halving the step divides the error by 2<sup>p</sup>.</p></div>
     <figure id="convergence-result">{heading_menu("convergence-plot", "What to plot", PLOTS)}
       <div id="convergence-figure"></div><p id="convergence-note"></p></figure>
     <div class="stack">
@@ -58,8 +58,7 @@ class ConvergenceBench(Bench):
 
     def read(self, given: Table, world: World) -> Inputs:
         """It starts with the methods of the race, if there is one."""
-        lab = self.app.scene.first_view.lab
-        race = self.instrument.other(RaceInstrument).bench.values if lab.get("instrument") == "race" else {}
+        race = self.instrument.other(RaceInstrument).inputs()
         methods = [racer if lineup.adapts(racer) else f"{racer.split()[0]} h" for racer in race.get("racers", [])]
         duration = race.get("duration", math.inf)
         if not duration < MOST_ORBITS * world.period:
@@ -97,7 +96,7 @@ class ConvergenceBench(Bench):
         dom.show("convergence-run", "Stop" if self.job.running else "Halve the step")
         dom.put("convergence-progress", hidden=not self.job.running)
         dom.put("convergence-result", hidden=not self.found)
-        dom.show("convergence-lineup-state", "; ".join(lineup.names(racers)))
+        dom.show("convergence-lineup-state", ", ".join(lineup.names(racers)))
         tables = (_table(k + 1, found, lineup.names(racers)[k]) for k, found in enumerate(self.found))
         dom.show("convergence-tables", Markup("".join(tables)))
         if self.found:
@@ -112,6 +111,8 @@ class ConvergenceBench(Bench):
         adapts = any(found.entry.adapt != "fixed" for found in self.found)
         label = "Evaluations of the force" if kind == "cost" else "Step h, or η" if adapts else "Step h"
         x = decades(across, label, label if kind == "cost" or adapts else f"step ({unit})")
+        if (exact := covering(across)).high - exact.low > 1.5:  # so that the lines reach their names
+            x = x._replace(low=exact.low, high=exact.high)
         if is_error:
             up = logs(errors)
             y = decades(up, quantity=with_length_unit("position error", world))

@@ -48,8 +48,9 @@ def reversal(world: World, method: str, step: float, steps: int) -> Work[Finding
     def plot(width: float) -> Plot:
         gaps, x = logs(found.gaps), time_axis(world, found.times[0], found.times[-1])
         y = decades(gaps, quantity=with_length_unit("distance between the two ways", world))
+        y = y._replace(high=y.high + 1)  # room for the name
         drawn = Plot(width, HEIGHT, x, y, "How far the way back lies from the way out")
-        drawn.line(found.times, gaps, 2, "Way back from way out")
+        drawn.line(found.times, gaps, 1, "Distance between the way out and the way back")
         return drawn
 
     ways = (Line(polyline(way[:, tracked(world)]), series) for series, way in enumerate((found.out, found.back), 1))
@@ -134,31 +135,32 @@ def _determinant(matrix: Array) -> float:
 
 def stability(_: World, method: str, step: float, __: int) -> Work[Finding]:
     limit = yield from lab.stability_limit(method)
-    steps = np.linspace(0, 4, 801)[1:]
+    steps = np.linspace(0, 1.2 * limit if 0 < limit < math.inf else 2, 601)[1:]
     factors, matrix = lab.growth(method, steps), lab.step_matrices(method, np.array([step]))[0]
 
     def plot(width: float) -> Plot:
-        x, y = Axis(0, 4, "Step h, in radians of the swing"), Axis(0, 2, quantity="growth of the amplitude in a step")
+        x = Axis(0, steps[-1], "Step h, in radians of the swing")
+        y = Axis(0, max(1.5, 1.1 * factors.max()), quantity="growth of the amplitude in a step")
         drawn = Plot(width, HEIGHT, x, y, "The factor by which a step multiplies the amplitude")
         drawn.line(steps, factors, 1, "Growth in one step", at=(0.02, 0.08))
-        if 0 < limit < 4:
+        if 0 < limit < math.inf:
             drawn.mark(limit, "Limit")
         return drawn
 
     (a, b), (c, d) = matrix.tolist()
     alpha, beta = (round(value, 12) for value in lab.invariant(matrix))
-    form = "p²" + _term(alpha, "q²") + _term(beta, "pq")
     facts = {
-        "One step makes q": _term(a, "q").removeprefix(" + ") + _term(b, "p"),
-        "and p": _term(c, "q").removeprefix(" + ") + _term(d, "p"),
-        "It multiplies": form if b else "every area",
-        "by": f"{_determinant(matrix):.12g}",
+        "q after one step": _sum({"q": a, "p": b}),
+        "p after one step": _sum({"q": c, "p": d}),
+        "A step multiplies": _sum({"p²": 1, "q²": alpha, "pq": beta}) if b else "every area",
+        "by the factor": f"{_determinant(matrix):.12g}",
     }
     return Finding(f"It is stable for h < {limit:.5g}" if limit else "It is unstable at every step", facts, plot)
 
 
-def _term(factor: float, symbol: str) -> str:
-    return f" {'−' if factor < 0 else '+'} {abs(factor):.9g} {symbol}" if factor else ""
+def _sum(factors: dict[str, float]) -> str:
+    terms = [symbol if factor == 1 else f"{factor:.9g} {symbol}" for symbol, factor in factors.items() if factor]
+    return " + ".join(terms).replace("+ -", "- ").replace("-", "−") or "0"
 
 
 MEASUREMENTS = {

@@ -59,7 +59,7 @@ def names(racers: list[str]) -> list[str]:
     """The rule is left out where all have the same."""
     pairs = [racer.split() for racer in racers]
     alike = len({rule for _, rule in pairs}) == 1
-    return [METHODS[method] if alike else f"{METHODS[method]}, {rule}" for method, rule in pairs]
+    return [METHODS[method] if alike else f"{METHODS[method]} {rule}" for method, rule in pairs]
 
 
 def swatch(series: int) -> str:

@@ -6,34 +6,32 @@ from collections.abc import Callable
 from time import perf_counter
 
 from ...engine import BadInput, Simulation
-from ...engine.analysis.laboratory import QUANTITIES, Entry, OutsideRacer, Race, World, evaluations_per_step
+from ...engine.analysis.laboratory import Entry, OutsideRacer, Race, World, evaluations_per_step
 from ...engine.analysis.laboratory.race import MOST_RACERS, end_after
 from ...engine.analysis.laboratory.racers import Racer
-from ...engine.analysis.laboratory.references import Exact
-from ...engine.kernel import Array
 from ...engine.table import Table
 from .. import dom
 from ..figures import show_plot
 from ..formats import Markup, markup
-from ..marks import Line
 from . import lineup, standings
 from .bench import Bench, Inputs, fault_line, field, heading_menu, menu
 from .lineup_form import LineupForm, lineup_markup
 from .orbit_form import ORBIT_MARKUP, OrbitForm
-from .tracks import Tracks, polyline, rest_point, true_path
+from .tracks import Tracks
 
 type MakeRacer = Callable[[World, float, float], OutsideRacer]  # from the world, the step and the end
 
 COMPARISONS = {"step": "Equal step", "cost": "Equal cost"}
 USUAL_FRAMES = 1200
 PLAYING_SECONDS, CATCHING_UP_SECONDS = 0.008, 0.03  # of work in one frame
+FRAMES_PER_READING = 3
 SIDE_BY_SIDE = 460  # pixels that two plots need
 
 
 class RaceBench(Bench):
     MARKUP = f"""
     <div><h2 id="race-verdict"></h2><p id="race-about"></p></div>
-    <figure id="race-result">{heading_menu("race-plot", "What to plot", QUANTITIES)}
+    <figure id="race-result">{heading_menu("race-plot", "What to plot", standings.PLOTS)}
       <div style="display:flex;flex-wrap:wrap;gap:var(--s4) var(--s2)">
         <figure id="race-left"><div id="race-opening"></div></figure>
         <figure id="race-right"><div id="race-whole"></div></figure></div>
@@ -61,7 +59,6 @@ class RaceBench(Bench):
         self.race: Race | None = None
         self.names: list[str] = []
         self._lineup, self._orbit = LineupForm(self), OrbitForm(self, self._restage)
-        self._true_path: Array | None = None
         self._clock = -math.inf
         dom.on_click("race-run", lambda: self.attempt("race-run", self._run))
         dom.on_click("race-clear", self._clear)
@@ -78,14 +75,14 @@ class RaceBench(Bench):
         values: Inputs = lineup.read_lineup(given, world) | {
             "duration": given.number("duration", usual_duration, above=0),
             "compare": given.choice("compare", COMPARISONS, "step"),
-            "plot": given.choice("plot", QUANTITIES, "energy"),
+            "plot": given.choice("plot", standings.PLOTS, "energy"),
         }
         end_after(world, values["duration"])
         lineup.entries(values, world)
         return values
 
     def inputs(self) -> Inputs:
-        return self.values if self._wanted else {}
+        return super().inputs() if self.values and self._wanted else {}
 
     def take(self, changes: Inputs, place: str = "") -> None:
         super().take(changes, place)
@@ -169,7 +166,6 @@ class RaceBench(Bench):
             entrants, self.names = [*entrants[: MOST_RACERS - 1], guest], [*self.names[: MOST_RACERS - 1], guest.title]
         self._tracks = Tracks(world, len(entrants))
         self.race, self._clock = Race(world, entrants, values["duration"], self._tracks.take), self.app.simulation.time
-        self._true_path = true_path(world) if isinstance(self.race.reference, Exact) else None
 
     def _guest_racer(self, world: World, make: MakeRacer, evaluations: int) -> OutsideRacer:
         values = self.values
@@ -189,18 +185,26 @@ class RaceBench(Bench):
             app.go_to(race.end)
         self._clock = max(time, self._clock) if app.journey.running else time
         self._follow(race, time)
+        self._read_in_turn(race)
         if race.time != before or self._is_behind(race):
             self.draw_again()
-        marks = self._tracks.marks(race, self.names, app.scene.camera)
-        if self._true_path is not None:
-            marks.insert(0, Line(polyline(self._true_path + rest_point(race.world, race.time)), width=1.0, opacity=0.8))
-        self.show_marks(marks)
+        self.show_marks(self._tracks.marks(race, self.names, app.scene.camera))
 
     def _follow(self, race: Race, time: float) -> None:
         deadline = perf_counter() + (PLAYING_SECONDS if self.app.playing else CATCHING_UP_SECONDS)
         for _ in race.run(time):
             if race.waiting or perf_counter() > deadline:
                 break
+
+    def _read_in_turn(self, race: Race) -> None:
+        """While it plays, no one frame pays for the errors of all lanes."""
+        eager, (turn, pause) = not self.app.playing, divmod(self.app.stage.frame, FRAMES_PER_READING)
+        if eager != race.lanes[0].eager:
+            self.draw_again()
+        for lane in race.lanes:
+            lane.eager = eager
+        if not pause:
+            race.lanes[turn % len(race.lanes)].read()
 
     def _is_behind(self, race: Race, by: float = 0.0) -> bool:
         return race.time + by < min(self.app.simulation.time, race.end)
@@ -227,16 +231,16 @@ class RaceBench(Bench):
             )
             dom.show("race-warnings", "")
 
-    def _draw_race(self, race: Race, quantity: str, width: float) -> None:
-        names, by_orbit = self.names, standings.is_by_orbit(race)
+    def _draw_race(self, race: Race, kind: str, width: float) -> None:
+        names, by_orbit, quantity = self.names, standings.is_by_orbit(race), standings.quantity_in(kind)
         beside = by_orbit and width >= SIDE_BY_SIDE
         left, right = (0.4 * width, 0.6 * width - 10) if beside else (width, width)
         dom.put("race-left", hidden=not by_orbit)
         for place, pixels in ("race-left", left), ("race-right", right):
             dom.element(place).style.width = f"{pixels}px"
-        opening = standings.plot_of(race, names, quantity, "opening", left, named=not beside) if by_orbit else None
+        opening = standings.plot_of(race, names, kind, "opening", left, named=not beside) if by_orbit else None
         show_plot("race-opening", opening)
-        show_plot("race-whole", standings.plot_of(race, names, quantity, "orbits" if by_orbit else "whole", right))
+        show_plot("race-whole", standings.plot_of(race, names, kind, "orbits" if by_orbit else "whole", right))
         dom.show("race-table", standings.table_of(race, names, quantity))
         dom.show("race-verdict", standings.verdict(race, names, quantity))
         lesson = "" if dom.element("blurb").offsetParent else race.world.scenario.text  # a phone's sky has no room

@@ -16,7 +16,12 @@ GROWN = 1.3  # times the worst of the first half
 ROUND_OFF = 1e-11
 TOO_FAR = 0.2  # of a separation, crossed in one step
 DEPTH = 4  # decades that are shown below the best racer's peak
-HEIGHT = 220
+HEIGHT = 210
+PLOTS = {"energy": QUANTITIES["energy"], "drift": "Energy change ΔE/E, with its sign", **QUANTITIES}
+
+
+def quantity_in(plot: str) -> str:
+    return "energy" if plot == "drift" else plot
 
 
 def time_axis(world: World, low: float, high: float) -> Axis:
@@ -32,29 +37,31 @@ def is_by_orbit(race: Race) -> bool:
     return "orbits" in race.lanes[0].records
 
 
-def plot_of(race: Race, names: list[str], quantity: str, record: str, width: float, named: bool = True) -> Plot:
+def plot_of(race: Race, names: list[str], kind: str, record: str, width: float, named: bool = True) -> Plot:
     """All the records of a race share one vertical axis."""
-    world = race.world
-    y, x, period = _value_axis(race, quantity), time_axis(world, world.time, race.end), 1.0
+    world, quantity = race.world, quantity_in(kind)
+    y, x, period = _value_axis(race, kind), time_axis(world, world.time, race.end), 1.0
     if record != "whole":
         period, label = world.period, "First orbits" if record == "opening" else "Worst of each orbit"
         orbits = OPENING_ORBITS if record == "opening" else round((race.end - world.time) / period, 1)
         x = Axis(0, orbits, label, quantity="time (orbits)")
-    plot = Plot(width, HEIGHT, x, y, f"{QUANTITIES[quantity]} against time", names if named else ())
+    plot = Plot(width, HEIGHT, x, y, f"{PLOTS[kind]} against time", names if named else ())
     for series, (lane, name) in enumerate(zip(race.lanes, names, strict=True), 1):
         times, values = lane.curve(quantity, record)
+        if record == "orbits" and race.time < race.end:  # the worst of this orbit may be yet to come
+            times, values = times[:-1], values[:-1]
         across = times if record == "whole" else (times - world.time) / period
         plot.line(across, logs(values) if y.powers else values, series, name, at=None)
     return plot
 
 
-def _value_axis(race: Race, quantity: str) -> Axis:
-    words = QUANTITIES[quantity].replace(", degrees", " (degrees)")
-    words = with_length_unit(words, race.world) if quantity == "position" else words
-    curves = [lane.curve(quantity)[1] for lane in race.lanes]
-    if quantity == "pericentre":
+def _value_axis(race: Race, kind: str) -> Axis:
+    words = PLOTS[kind].replace(", degrees", " (degrees)").removesuffix(", with its sign")
+    words = with_length_unit(words, race.world) if kind == "position" else words
+    curves = [lane.curve(quantity_in(kind))[1] for lane in race.lanes]
+    if kind in ("pericentre", "drift"):
         return covering(np.concatenate([[0.0], *curves]), quantity=words)
-    peaks = logs([abs(curve).max() for curve in curves if curve.any()] or [0.1])
+    peaks = logs([abs(curve).max() for curve in curves if 0 < abs(curve).max(initial=0.0) < math.inf] or [0.1])
     axis = decades(np.append(peaks, peaks.min() - DEPTH), quantity=words, most=24)
     return axis._replace(low=max(axis.low + 1, min(-17, axis.high - 1)))
 
@@ -88,19 +95,23 @@ def verdict(race: Race, names: list[str], quantity: str) -> str:
 
 
 def _listed(names: list[str]) -> str:
-    return ("; " if any("," in name for name in names) else ", ").join(names)
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def warnings_of(race: Race, names: list[str], quantity: str) -> list[str]:
     said = [race.lanes[0].gauges.why_not(quantity) or ""]
+    coarse = {}
     for lane, name in zip(race.lanes, names, strict=True):
         resolution = np.fmax(*lane.halves("resolution"))
         if lane.blew_up is not None:
             said.append(f"{name} blew up at t = {lane.blew_up:.4g}. {lane.racer.stopped or ''}")
         elif lane.racer.stopped:
             said.append(f"{name} is out: {lane.racer.stopped}")
-        elif resolution > TOO_FAR * (1 + 1e-6):
-            said.append(f"{name}: the resolution indicator reached {resolution:.2g}, above {TOO_FAR}.")
+        elif resolution > TOO_FAR:
+            coarse[name] = resolution
+    if coarse:
+        worst = max(coarse.values())
+        said.append(f"The resolution indicator passed {TOO_FAR} for {_listed([*coarse])}, and reached {worst:.3g}.")
     if quantity == "position" and isinstance(reference := race.reference, Converged) and reference.ended:
         said.append(f"The true positions are known only until t = {reference.trusted_until:.4g}: {reference.ended}.")
     return [words for words in said if words]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...engine.analysis.laboratory import World, source_of, walk_through
+from ...engine.analysis.laboratory.references import exact_path
 from ...engine.analysis.laboratory.walk import Move
 from ...engine.kernel import Array
 from ...engine.table import Table
@@ -13,10 +14,10 @@ from ..marks import ACCENT, Arrow, Dots, Line, Mark
 from .bench import Bench, Inputs, fault_line, field, menu
 from .lineup import rounded
 from .structure import GENERAL_METHODS
-from .tracks import placed, rest_point
+from .tracks import is_in_phase_space, placed, polyline, rest_point, true_path
 
 RADIANS = 0.5  # of the orbit in the usual step, which is long so that its parts can be seen
-MARGIN = 1.9
+MARGIN = 1.6
 MOST_MOVES = 100
 ABOUT = {
     "start": "The force is known here already, from the end of the step before.",
@@ -49,6 +50,7 @@ class WalkBench(Bench):
     def connect(self) -> None:
         self.moves: list[Move] = []
         self._time = 0.0
+        self._entered_at: float | None = None
         self._view_before: tuple[Camera, float, Array] | None = None
         dom.on_click("walk-back", lambda: self._go(-1))
         dom.on_click("walk-next", lambda: self._go(1))
@@ -58,8 +60,7 @@ class WalkBench(Bench):
 
     def entered(self) -> None:
         super().entered()
-        self.app.playing = False
-        self.app.changed()
+        self._entered_at = self.app.simulation.time
 
     def read(self, given: Table, world: World) -> Inputs:
         return {
@@ -79,7 +80,9 @@ class WalkBench(Bench):
             self.show_marks(self._marks())
 
     def before_picture(self) -> None:
-        app = self.app
+        app, entered_at, self._entered_at = self.app, self._entered_at, None
+        if entered_at is not None and app.playing:  # not sooner, since a link starts playing after it has opened
+            app.go_to(entered_at)
         if app.moving and self.moves:
             self.stop()
             self.show_marks([])
@@ -113,7 +116,7 @@ class WalkBench(Bench):
         """For each move, the body's place and the tip of its arrow, which shows where half a step would take it."""
         world, start = self._world, self.moves[0]
         x, v = (np.array([move[k] for move in self.moves]) for k in (2, 3))
-        if world.is_oscillator:
+        if is_in_phase_space(world):
             places = placed(world, x, v)[:, world.body] + rest_point(world, world.time)
             return places, places
         drift = world.weights @ start.velocities  # of the whole system, which the camera follows
@@ -122,9 +125,12 @@ class WalkBench(Bench):
 
     def _marks(self) -> list[Mark]:
         (places, tips), k = self._places(), self.values["move"]
-        kind, has_arrows = self.moves[k].kind, not self._world.is_oscillator
+        kind, has_arrows = self.moves[k].kind, not is_in_phase_space(self._world)
         origin = 0 if kind in ("trial", "leap") else max(0, k - 1)
         marks: list[Mark] = [Dots(places[: k + 1].T, radius=3, hollow=True)]
+        if exact_path(self._world):
+            path = true_path(self._world) + rest_point(self._world, self._world.time)
+            marks.append(Line(polyline(path), width=1.0, opacity=0.4))
         if kind in ("kick", "drift"):
             marks.append(Line(places[: k + 1].T))
         if kind == "kick" and has_arrows:

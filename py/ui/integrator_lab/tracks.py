@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from ...engine import Simulation
-from ...engine.analysis.laboratory import Race, Samples, World, finish
-from ...engine.analysis.laboratory.references import Kepler
+from ...engine.analysis.laboratory import Race, Samples, World
+from ...engine.analysis.laboratory.references import Kepler, exact_path
 from ...engine.analysis.laboratory.world import inner, length
+from ...engine.analysis.work import Work
 from ...engine.kernel import Array
 from ...engine.table import Table
 from ..camera import Camera
@@ -18,19 +19,24 @@ from .lineup import entries, read_lineup
 TURN = 0.1  # radians through which a body's motion turns between two kept points
 LAP = round(2 * math.pi / TURN)
 MOST_POINTS, MOST_TRACKED = 3000, 6  # for each racer
-NAME_PIXELS = 16, 150  # the height and the greatest width of a name
+NAME_PIXELS = 16, 130  # the height and the greatest width of a name
+
+
+def is_in_phase_space(world: World) -> bool:
+    """An oscillator along x leaves y free to show its velocity."""
+    return world.is_oscillator and not (world.centred(world.positions)[:, 1:].any() or world.velocities[:, 1:].any())
 
 
 def placed(world: World, positions: Array, velocities: Array) -> Array:
-    """Where bodies are drawn, relative to the rest point. An oscillator's velocity runs up the screen."""
+    """Where bodies are drawn, relative to the rest point."""
     x = world.centred(positions)
-    if world.is_oscillator and not (world.centred(world.positions)[:, 1:].any() or world.velocities[:, 1:].any()):
+    if is_in_phase_space(world):
         x[..., 1] = world.centred(velocities)[..., 0] * world.time_scale
     return x
 
 
-def rest_point(world: World, time: float) -> Array:
-    return world.weights @ (world.positions + (time - world.time) * world.velocities)
+def rest_point(world: World, time: float | Array) -> Array:
+    return world.weights @ world.positions + (time - world.time) * (world.weights @ world.velocities)
 
 
 def polyline(places: Array) -> Array:
@@ -51,9 +57,14 @@ class Tracks:
         self._paths = [self._places(world.start)] * lanes
         self._last = [world.start] * lanes
         self._turned = [0.0] * lanes
+        self._true_path = true_path(world) if exact_path(world) else None
 
     def _places(self, samples: Samples) -> Array:
-        return placed(self.world, np.nan_to_num(samples.positions), samples.velocities)[:, self._bodies]
+        world = self.world
+        if is_in_phase_space(world):
+            return placed(world, samples.positions, samples.velocities)[:, self._bodies]
+        # The rest point is not taken from the samples, in which a body that has merged is NaN.
+        return samples.positions[:, self._bodies] - rest_point(world, samples.times[:, None])[:, None]
 
     def take(self, lane: int, samples: Samples) -> None:
         with np.errstate(all="ignore"):
@@ -72,20 +83,25 @@ class Tracks:
 
     def marks(self, race: Race, names: list[str], camera: Camera | None) -> list[Mark]:
         """Names need the camera, to keep clear of each other."""
-        world, centre = self.world, rest_point(self.world, race.time)
+        centre = rest_point(self.world, race.time)
         faint: list[Mark] = []
         bold: list[Mark] = []
         heads = []
         with np.errstate(all="ignore"):
             for series, (lane, path) in enumerate(zip(race.lanes, self._paths, strict=True), 1):
-                present = lane.racer.present
-                head = placed(world, np.nan_to_num(present.positions), present.velocities)[:, self._bodies]
-                head[np.isnan(present.positions[:, self._bodies])] = np.nan  # it has merged
+                head = self._places(lane.racer.present)
                 lap = self._lap(path)
                 faint.append(Line(polyline(path[: 1 - lap] + centre), series, 1.0, 0.22, dashed=False))
                 bold.append(Line(polyline(np.concatenate([path[-lap:], head]) + centre), series, 2.0))
                 heads.append(Dots((head[0] + centre).T, series, hollow=lane.racer.stopped is not None))
-            labels = _labels(heads, names, camera) if camera else []
+            named = [
+                Dots(head.points[:, -1:], head.series, name=name) for head, name in zip(heads, names, strict=False)
+            ]
+            if self._true_path is not None:
+                faint.append(Line(polyline(self._true_path + centre), width=1.0, opacity=0.8))
+                corner = np.nanargmax(self._true_path[:, 0, 0] - 2 * self._true_path[:, 0, 1])
+                named.append(Dots((self._true_path[corner] + centre).T, name="Exact path"))
+            labels = _apart(named, camera) if camera else []
         return [*faint, *bold, *heads, *labels]
 
     def _lap(self, path: Array) -> int:
@@ -96,17 +112,17 @@ class Tracks:
         return max(2, int(np.searchsorted(swept, 1.97 * math.pi)))
 
 
-def _labels(heads: list[Dots], names: list[str], camera: Camera) -> list[Mark]:
-    """Each is a dot of no size, pushed down until its name is clear of those above."""
-    points = np.column_stack([head.points[:, -1] for head in heads])
-    across, down = camera.project(points)[:2].tolist()
+def _apart(named: list[Dots], camera: Camera) -> list[Mark]:
+    """As dots of no size, each pushed down until its name is clear of those above."""
+    across, down = camera.project(np.hstack([dot.points for dot in named]))[:2].tolist()
+    per_pixel = camera.axes() / camera.scale**2
     labels: list[Mark] = []
     heights: dict[int, float] = {}
     for k in np.argsort(down).tolist():
         above = [height for other, height in heights.items() if abs(across[other] - across[k]) < NAME_PIXELS[1]]
         heights[k] = spread([*sorted(above)[-1:], down[k]], NAME_PIXELS[0])[-1]
-        shift = np.array([5.0, heights[k] - down[k], 0.0]) @ camera.axes() / camera.scale**2
-        labels.append(Dots((points[:, k] + shift)[:, None], heads[k].series, 0.0, name=names[k]))
+        shift = np.array([8.0, heights[k] - down[k], 0.0]) @ per_pixel
+        labels.append(named[k]._replace(points=named[k].points + shift[:, None], radius=0.0))
     return labels
 
 
@@ -120,9 +136,10 @@ def true_path(world: World) -> Array:
     return (1 - world.weights[world.body]) * Kepler(world).conic(4 * LAP)[:, None]
 
 
-def lesson_picture(simulation: Simulation) -> list[Mark]:
+def lesson_picture(simulation: Simulation) -> Work[list[Mark]]:
     """The race of a lesson, run up to the simulation's present."""
     world, lab = World(simulation), simulation.scenario.view.lab
     lineup = entries(read_lineup(Table(lab, "", lab), world), world)
     tracks = Tracks(world, len(lineup))
-    return tracks.marks(finish(Race(world, lineup, simulation.time, tracks.take).run()), [], None)
+    race = yield from Race(world, lineup, lab["duration"], tracks.take).run(simulation.time)
+    return tracks.marks(race, [], None)

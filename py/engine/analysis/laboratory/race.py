@@ -28,11 +28,12 @@ HOPELESS = 1e6  # at this energy error, a racer is taken out
 
 
 class Lane:
-    """A racer and its record. Readings are up to date after `read`."""
+    """A racer and its record. Steps are read in batches; unless `eager` is set, asking does not read the latest."""
 
     def __init__(self, racer: Racer, end: float, exact: Exact | None) -> None:
         self.racer, self.gauges, self._exact = racer, Gauges(racer.world), exact
         self.blew_up: float | None = None  # when the energy error grew as large as the energy
+        self.eager = True
         self._last = np.full(len(QUANTITIES), np.nan)
         self._unread: list[Samples] = []
         self._unread_numbers = 0
@@ -45,18 +46,22 @@ class Lane:
 
     def curve(self, quantity: str, record: str = "whole") -> tuple[Array, Array]:
         """Times, and the peak since the time before."""
-        self.read()
+        self._catch_up()
         return self.records[record].curve(_row(quantity))
 
     def halves(self, quantity: str) -> tuple[float, float]:
         """The worst in the first and in the second half of the race. NaN if there is no reading."""
-        self.read()
+        self._catch_up()
         whole, row = self.records["whole"], _row(quantity)
         return whole.worst(row, slice(LEGS // 2)), whole.worst(row, slice(LEGS // 2, None))
 
     def last(self, quantity: str) -> float:
-        self.read()
+        self._catch_up()
         return float(self._last[_row(quantity)])
+
+    def _catch_up(self) -> None:
+        if self.eager:
+            self.read()
 
     @property
     def evaluations(self) -> int:
