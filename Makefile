@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run site test bench browser
+.PHONY: run site test test-browsers test-installed bench bench-browsers browser
 
 run: .venv/installed
 	$(BIN)/perihel serve
@@ -18,6 +18,17 @@ test: .venv/installed-dev browser
 
 bench: .venv/installed-dev browser
 	$(BIN)/python -m bench
+	$(BIN)/python -m bench.startup
+
+# Firefox and WebKit. docs/hosting.md lists what these two need.
+test-browsers: .venv/installed-dev
+	xvfb-run --auto-servernum $(BIN)/pytest tests/browsers
+
+bench-browsers: .venv/installed-dev browser
+	xvfb-run --auto-servernum $(BIN)/python -m bench.browsers
+
+test-installed: .venv/installed-dev
+	$(BIN)/pytest tests/installed
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
