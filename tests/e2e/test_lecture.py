@@ -84,3 +84,18 @@ def test_presenting(ui):
     ui.wait_for_function("document.fullscreenElement")
     ui.evaluate("document.exitFullscreen()")  # as the browser does on its own Escape
     ui.wait_for_selector("html:not([data-presenting])", state="attached")
+
+
+def test_a_link_from_a_file_asks_for_a_hosted_address(lecture):
+    page = Pilot(lecture)
+    page.load("figure-eight")
+    page.click("#open-tools")
+    page.click("#tab-share")
+    page.click("#copy-link")
+    assert page.input_value("#link").startswith("#setup=")
+    assert page.evaluate("document.activeElement.id") == "address"
+    page.enter("#address", page.url)
+    assert "address on the web" in page.text_content("#address-fault")
+    page.enter("#address", "example.org/sky/")
+    page.click("#copy-link")
+    assert page.input_value("#link").startswith("https://example.org/sky/#setup=")

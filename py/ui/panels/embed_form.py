@@ -110,13 +110,14 @@ class EmbedForm(Panel):
         root, sky, canvas = js.document.documentElement, dom.element("sky"), js.document.createElement("canvas")
         canvas.width, canvas.height = wide, high = PICTURE_SIZE
         left, top, width, height = (edge * sky.width / sky.clientWidth for edge in self.app.scene.camera.box)
-        scale = min(width / wide, height / high)
+        scale = min(width / 1.35, height) / high  # as the camera fits its span
         part = left + (width - scale * wide) / 2, top + (height - scale * high) / 2, scale * wide, scale * high
         usual, labels, layers = root.dataset.theme, self.app.scene.layers.labels, self.app.scene.layers
         root.dataset.theme, layers.labels = theme, False
         self.app.stage.fit(force=True)
         pen = canvas.getContext("2d")
-        pen.imageSmoothingQuality = "high"
+        pen.imageSmoothingQuality, pen.fillStyle = "high", js.getComputedStyle(root).getPropertyValue("--sky")
+        pen.fillRect(0, 0, wide, high)
         pen.drawImage(sky, *part, 0, 0, wide, high)
         root.dataset.theme, layers.labels = usual, labels
         self.app.stage.fit(force=True)
