@@ -10,8 +10,8 @@ import pytest
 from perihel.engine import load
 from perihel.engine.analysis.laboratory import Race, World, finish
 from perihel.engine.table import Table
-from perihel.ui.integrator_lab.lineup import entries, read_lineup
-from perihel.ui.integrator_lab.tracks import MOST_POINTS, Tracks
+from perihel.ui.comparing.lineup import entries, read_lineup
+from perihel.ui.comparing.tracks import MOST_POINTS, Tracks
 
 MANUAL = (Path(__file__).parents[2] / "docs/integrators.md").read_text(encoding="utf-8")
 

@@ -11,13 +11,14 @@ from ...engine.analysis.laboratory.convergence import MOST_HALVINGS
 from ...engine.exports import unit_names
 from ...engine.table import Table
 from .. import dom
+from ..comparing import lineup
+from ..comparing.standings import with_length_unit
 from ..figures import show_plot
 from ..formats import Markup, markup, number
 from ..plots import Plot, covering, decades, logs
-from . import RaceInstrument, lineup
+from . import RaceInstrument
 from .bench import Bench, Inputs, fault_line, field, heading_menu
 from .lineup_form import LineupForm, lineup_markup
-from .standings import with_length_unit
 
 PLOTS = {
     "error": "Position error against step",

@@ -5,8 +5,8 @@ from typing import Any
 
 from ...engine.analysis.laboratory.race import MOST_RACERS
 from .. import dom, formats
+from ..comparing.lineup import METHODS, RULES, USUAL, adapts, swatch
 from .bench import Bench
-from .lineup import METHODS, RULES, USUAL, adapts, swatch
 
 
 def lineup_markup(name: str) -> str:

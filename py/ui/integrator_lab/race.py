@@ -11,13 +11,13 @@ from ...engine.analysis.laboratory.race import MOST_RACERS, end_after
 from ...engine.analysis.laboratory.racers import Racer
 from ...engine.table import Table
 from .. import dom
+from ..comparing import lineup, standings
+from ..comparing.tracks import Tracks
 from ..figures import show_plot
 from ..formats import Markup, markup
-from . import lineup, standings
 from .bench import Bench, Inputs, fault_line, field, heading_menu, menu
 from .lineup_form import LineupForm, lineup_markup
 from .orbit_form import ORBIT_MARKUP, OrbitForm
-from .tracks import Tracks
 
 type MakeRacer = Callable[[World, float, float], OutsideRacer]  # from the world, the step and the end
 

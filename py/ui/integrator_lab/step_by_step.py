@@ -9,12 +9,12 @@ from ...engine.kernel import Array
 from ...engine.table import Table
 from .. import dom
 from ..camera import Camera
+from ..comparing.lineup import rounded
+from ..comparing.tracks import is_in_phase_space, placed, polyline, rest_point, true_path
 from ..formats import Markup, markup
 from ..marks import ACCENT, Arrow, Dots, Line, Mark
 from .bench import Bench, Inputs, fault_line, field, menu
-from .lineup import rounded
 from .structure import GENERAL_METHODS
-from .tracks import is_in_phase_space, placed, polyline, rest_point, true_path
 
 RADIANS = 0.5  # of the orbit in the usual step, which is long so that its parts can be seen
 MARGIN = 1.6

@@ -5,10 +5,10 @@ from ...engine.integrators import GENERAL
 from ...engine.settings import SMALLEST
 from ...engine.table import Table
 from .. import dom, formats
+from ..comparing.findings import MEASUREMENTS, Finding
+from ..comparing.lineup import METHODS, usual_step
 from ..figures import show_plot
 from .bench import Bench, Inputs, fault_line, field, heading_menu, menu
-from .findings import MEASUREMENTS, Finding
-from .lineup import METHODS, usual_step
 
 GENERAL_METHODS = {name: METHODS[name] for name in GENERAL}
 LONGEST_TRIAL_STEP = 100  # on the oscillator and the trial pair, whose periods are about 6

@@ -1,0 +1,1 @@
+"""What the integrator laboratory shows, worked out without the browser."""
