@@ -17,7 +17,7 @@ SHELVES = {
         *("solar-system", "solar-system-detailed", "black-holes", "sagittarius-a", "star-cluster", "three-suns"),
         *("figure-eight", "pythagorean", "lagrange-triangle", "empty", "empty-compact", "empty-nbody"),
     ),
-    "Lessons": ("kepler-lab", "eccentric-pair", "oscillator", "adaptive-steps"),
+    "Lessons": ("kepler-lab", "eccentric-pair", "oscillator", "adaptive-steps", "force-law"),
 }
 SCENARIOS = tuple(name for shelf in SHELVES.values() for name in shelf)
 

@@ -47,11 +47,12 @@ class Drafts:
     """Those that have been edited are kept in the store, which other tabs share."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._unkept = store, dict[str, Draft]()
+        self._store, self._originals = store, dict(TEMPLATES)
+        self._unkept: dict[str, Draft] = {}  # edits that the store has refused
 
     def all(self) -> dict[str, Draft]:
         keys = sorted(name.removeprefix(PREFIX) for name in self._store.names() if name.startswith(PREFIX))
-        return TEMPLATES | {key: draft for key in keys if (draft := self._read(key))} | self._unkept
+        return self._originals | {key: draft for key in keys if (draft := self._read(key))} | self._unkept
 
     def receive(self, title: str, text: str) -> str:
         """The key for code from a link or file. Code that was here before comes back with its edits."""
@@ -60,19 +61,18 @@ class Drafts:
         if same := [known for known, draft in drafts.items() if draft.text == text]:
             return same[0]
         if key not in drafts:
-            self._unkept[key] = Draft(title, text, text)
+            self._originals[key] = Draft(title, text, text)
         return key
 
     def write(self, key: str, draft: Draft) -> bool:
         """Says whether nothing would be lost on closing the page."""
+        self._originals[key] = draft._replace(text=draft.original)
         self._unkept.pop(key, None)
         if draft.text == draft.original:
             self._store.remove(PREFIX + key)
-        elif self._store.put(PREFIX + key, json.dumps(draft)):
-            return True
-        if key not in TEMPLATES or draft.text != draft.original:
+        elif not self._store.put(PREFIX + key, json.dumps(draft)):
             self._unkept[key] = draft
-        return draft.text == draft.original
+        return key not in self._unkept
 
     def _read(self, key: str) -> Draft | None:
         try:

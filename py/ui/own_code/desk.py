@@ -1,0 +1,200 @@
+"""Runs what is in the editor when the user says so, and shows what comes of it."""
+
+import functools
+from typing import Any
+
+import js
+
+from ...engine import BadInput
+from ...engine.analysis.own_code import Card
+from .. import dom
+from ..figures import show_plot
+from ..integrator_lab import RaceInstrument
+from ..jobs import Job
+from ..panels.instrument import Instrument
+from ..workers import WorkerError
+from . import report, texts
+from .racing import Guest
+from .runner import Runner, line_and_cause
+from .watching import Watch
+
+MARKUP = f"""
+<div><h2>Write an integrator or a force law</h2>
+  <p>An integrator gets a report card, and can join the race. A force law moves the bodies on the sky.</p></div>
+<div class="stack">{texts.MARKUP}
+  <div id="code-controls" class="fields">
+    <button id="code-run" class="primary">Run</button>
+    <button id="code-stop" class="soft" disabled>Stop</button>
+    <button id="code-reset" class="soft"></button>
+  </div>
+  <progress id="code-progress" aria-label="Your code is running" hidden></progress>
+  <p id="code-status" role="status"></p>
+  <p id="code-fault" class="status warn" role="alert"></p>
+  <button id="code-line" class="soft" hidden></button>
+</div>
+<div id="code-result" class="stack" hidden>
+  <div class="row"><h3 id="code-heading"></h3><button id="code-race" class="soft">Join the race</button></div>
+  <div id="code-notes"></div>
+  <dl id="code-facts" class="facts"></dl>
+</div>
+<div id="code-printed" class="stack" hidden><h3 id="code-output-title">Printed</h3>
+  <pre id="code-output" tabindex="0" role="group" aria-labelledby="code-output-title"></pre></div>
+<figure id="code-figure" hidden><h3 id="code-plot-title"></h3><div id="code-plot"></div></figure>"""
+MOST_PRINTED = 20_000  # characters
+NEWTON_ALONE = "Your code feels Newton’s law alone. Switch off relativity and radiation for a fair race."
+
+
+class Desk:
+    def __init__(self, instrument: Instrument) -> None:
+        self._instrument, self._app = instrument, instrument.app
+        dom.add(instrument.NAME, MARKUP)
+        self._runner, self._job, self._warming = Runner(self._print), Job(), Job()
+        self._card: Card | None = None
+        self._watch: Watch | None = None
+        self._source: str | None = None  # what the user last asked to run
+        self._printed, self._line, self._warm = "", 0, False
+        self.texts = texts.Texts(self._edited, self._clear, self._run)
+        dom.on_click("code-run", self._run)
+        dom.on_click("code-stop", self._stop_by_hand)
+        dom.on_click("code-race", self._race)
+        dom.on_click("code-line", lambda: self.texts.go_to(self._line))
+
+    def entered(self) -> None:
+        self.texts.load_editor()
+
+    def _edited(self) -> None:
+        if not self._warm:  # Python can start while the student types
+            self._warm = True
+            self._warming.start(self._runner.ready).add_done_callback(lambda task: task.exception())
+        if self._card or self._watch:
+            self._app.stage.redraw()
+
+    # Running
+
+    def _run(self) -> None:
+        if self.texts.is_shown:
+            self._clear()
+            self._source = source = self.texts.draft.text
+            self._job.start(lambda: self._work(source)).add_done_callback(lambda _: self._app.stage.redraw())
+
+    async def _work(self, source: str) -> None:
+        try:
+            dom.show("code-status", "Starting Python…")
+            await self._runner.ready()
+            dom.show("code-status", "Running…")
+            if await self._runner.call("run", source, on_message=self._take_card) == "force":
+                await self._follow_force_law()
+        except WorkerError as error:
+            self._fail(*line_and_cause(error))
+        except BadInput as error:
+            self._fail(0, str(error))
+        else:
+            assert self._card
+            self._fail(self._card.line, self._card.fault) if self._card.fault else self._reveal("The card is ready.")
+
+    def _take_card(self, fields: dict[str, Any]) -> None:
+        self._card = Card(**fields)
+        self._app.stage.redraw()
+
+    async def _follow_force_law(self) -> None:
+        self._watch = Watch(self._app)
+        self._app.reset()
+        self._app.play(True)
+        self._reveal("The dots and their lines follow your law. The bodies go on under Newton’s.")
+        while True:
+            await self._watch.follow(self._runner)
+            self._watch = Watch(self._app)
+
+    def _race(self) -> None:
+        assert self._card and self._source
+        source, app = self._source, self._app
+        self._printed = ""
+        make = functools.partial(Guest, self._runner, source, app.stage.redraw)
+        self._instrument.other(RaceInstrument).invite(make, max(1, round(self._card.evaluations or 1)))
+        dom.element("race-run").focus(js.JSON.parse('{"preventScroll": true}'))
+        dom.element(self._instrument.TAB).scrollTop = 0
+        if app.simulation.state.relativity or app.simulation.state.radiation:
+            app.notice.warn(NEWTON_ALONE)
+
+    def stop(self) -> None:
+        if self._job.running:
+            dom.show("code-status", "Stopped.")
+        self._job.cancel()
+        self._watch = None
+
+    def _stop_by_hand(self) -> None:
+        if self._watch:
+            self._app.play(False)  # the orbits stay to be looked at
+        self._job.cancel()
+        dom.show("code-status", "Stopped. Your code is as you left it.")
+        dom.element("code-run").focus()
+
+    # Showing
+
+    def _clear(self) -> None:
+        self.stop()
+        self._card = self._source = None
+        self._printed = ""
+        self._show_fault(0, "")
+        self._app.stage.redraw()
+
+    def _print(self, text: str) -> None:
+        if len(self._printed) <= MOST_PRINTED:
+            self._printed += text
+            if len(self._printed) > MOST_PRINTED:
+                self._printed = (
+                    f"{self._printed[:MOST_PRINTED]}\n[Only the first {MOST_PRINTED:,} characters are shown.]"
+                )
+            self._app.stage.redraw()
+
+    def _fail(self, line: int, cause: str) -> None:
+        self._show_fault(line, cause[:1].upper() + cause[1:])
+        self._reveal("")
+
+    def _show_fault(self, line: int, cause: str) -> None:
+        self._line = line if self._source == self.texts.draft.text else 0  # or the lines may have moved
+        dom.show("code-status", "")
+        dom.show("code-fault", f"Line {line}: {cause}" if line else cause)
+        dom.show("code-line", f"Go to line {line}")
+        dom.put("code-line", hidden=not self._line)
+        self.texts.mark(self._line)
+
+    def _reveal(self, status: str) -> None:
+        dom.show("code-status", status)
+        self.refresh()
+        if not dom.element("code-editor").matches(":focus-within"):
+            target = "code-result" if status else "code-fault"
+            dom.element(target).scrollIntoView(js.JSON.parse('{"block": "nearest"}'))
+
+    def before_picture(self) -> None:
+        self._app.scene.marks[self._instrument.NAME] = self._watch.marks() if self._watch else []
+
+    def refresh(self) -> None:
+        if not dom.is_visible(self._instrument.NAME):
+            return
+        card, watch, running = self._card, self._watch, self._job.running
+        dom.put("code-stop", disabled=not running)
+        progress = watch.progress if watch else card.progress if card else 0.0
+        dom.put("code-progress", hidden=not running or progress is None, value=progress or 0)
+        dom.put("code-printed", hidden=not self._printed)
+        dom.show("code-output", self._printed)
+        dom.put("code-race", hidden=not (card and card.order is not None and not running))
+        earlier = "" if self._source == self.texts.draft.text else ", before your latest edit"
+        width, plot = dom.element(self._instrument.NAME).clientWidth, None
+        if card and card.evaluations is not None:
+            self._show_result(f"Report card{earlier}", card.notes, report.facts_of(card), "Error on an ellipse")
+            plot = report.plot_of(card, width)
+        elif watch:
+            self._show_result(f"Under your law{earlier}", watch.notes, watch.facts(), "Energy error")
+            plot = watch.plot(width)
+        else:
+            dom.put("code-result", hidden=True)
+        dom.put("code-figure", hidden=not plot)
+        show_plot("code-plot", plot)
+
+    def _show_result(self, heading: str, notes: list[str], facts: str, plot_title: str) -> None:
+        dom.put("code-result", hidden=False)
+        dom.show("code-heading", heading)
+        dom.show("code-notes", report.remarks(notes))
+        dom.show("code-facts", facts)
+        dom.show("code-plot-title", plot_title)
