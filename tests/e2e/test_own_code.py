@@ -138,7 +138,7 @@ def test_the_single_file_as_an_embed_runs_code_from_a_message_only_when_asked(ne
     course = tmp_path / "course.html"
     single = (site_folder / "perihel-offline.html").as_uri()
     course.write_text(
-        f'<iframe width="1200" height="750" src="{single}?embed=1&scenario=force-law&controls=all"></iframe>'
+        f'<iframe width="1200" height="750" src="{single}?embed=1&scenario=force-law"></iframe>'
     )
     page = new_page(may_ask=("file:",))
     page.goto(course.as_uri())
