@@ -10,7 +10,7 @@ from perihel.engine.scenario.library import built_in
 from perihel.ui.own_code.drafts import STEP
 
 YOSHIDA = Path(__file__).parents[2] / "examples/submissions/yoshida.py"
-PATIENT = {"timeout": 120_000}  # a worker's Python may have to start
+PATIENT = {"timeout": 90_000}  # a worker's Python may have to start
 FOREIGN = "print('it ran <b>')\n" + STEP
 
 
@@ -137,9 +137,7 @@ def test_code_that_a_script_loads_is_shown_and_replaces_nothing(desk):
 def test_the_single_file_as_an_embed_runs_code_from_a_message_only_when_asked(new_page, site_folder, tmp_path):
     course = tmp_path / "course.html"
     single = (site_folder / "perihel-offline.html").as_uri()
-    course.write_text(
-        f'<iframe width="1200" height="750" src="{single}?embed=1&scenario=force-law"></iframe>'
-    )
+    course.write_text(f'<iframe width="1200" height="750" src="{single}?embed=1&scenario=force-law"></iframe>')
     page = new_page(may_ask=("file:",))
     page.goto(course.as_uri())
     frame = page.frames[1]

@@ -31,6 +31,7 @@ from .method import Method
 from .my_work import MyWork
 from .offline import Offline
 from .opener import Opener
+from .own_code import OwnCode
 from .pericentre import Pericentre
 from .physics import Physics
 from .presentation import Presentation
@@ -49,6 +50,7 @@ PANELS: list[type[Panel]] = [
     *(Address, EmbedForm, Embedded, Messages),
     *(Offline, Licences, Slides, Presentation),
     *INTEGRATOR_LAB,
+    OwnCode,
     *(CameraPad, Calm, Manual, Help),
     Laboratories,
 ]
