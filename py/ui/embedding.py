@@ -32,7 +32,7 @@ TOOLS = {
     "integrators": Control("Integrators", "#tab-integrators"),
     "three-body": Control("Three-body", "#tab-three-body"),
     "share": Control("Share", "#tab-share"),
-    "manual": Control("Manual", "#tab-manual"),
+    "manual": Control("Manual", "#tab-manual, .help", "?"),
 }
 CONTROLS = ON_THE_SKY | TOOLS | {"gallery": Control("Gallery", "#gallery", "g")}
 STARTS = {"playing": "Playing", "paused": "Paused", "wait": "On a click"}

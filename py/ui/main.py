@@ -7,6 +7,7 @@ from . import dom, lecture
 from .api import publish
 from .app import App, start_built_in
 from .gestures import Gestures
+from .panels.calm import REDUCED_MOTION
 from .panels.keeper import Keeper
 from .panels.opener import Opener
 from .panels.table import PANELS
@@ -31,7 +32,8 @@ def start() -> None:
     Gestures(app, embedded=EMBEDDED)
     publish(app)
     app.changed()
-    playing = QUERY.get("paused") != "1"
+    pressed = EMBEDDED and QUERY.get("wait") == "1"  # the reader has asked for this motion
+    playing = QUERY.get("paused") != "1" and (pressed or not REDUCED_MOTION.matches)
     if not (_brought_back(app) and (app.journey.running or app.simulation.scenario.homework)):
         app.play(playing)
     elif EMBEDDED and app.journey.running:

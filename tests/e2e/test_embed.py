@@ -122,6 +122,20 @@ def test_it_fits_320_pixels_and_has_only_the_chosen_controls(guest):
     frame.click("#close-tools")
 
 
+def test_a_setups_instrument_is_shown_whatever_the_controls(guest):
+    page, frame = guest
+    pair = setup(body("A", 1.0, [0, 0], [0, 0]), body("B", 0.001, [1, 0], [0, 1]))
+    ask(page, "load", pair + '[view.lab]\ninstrument = "step-by-step"')
+    assert frame.is_visible("#step-by-step")
+    assert frame.is_hidden("#integrators-instruments")
+    assert page.evaluate("document.activeElement.tagName") == "BODY"
+    frame.click("#close-tools")
+    frame.click("#open-tools")
+    assert frame.is_visible("#step-by-step")
+    ask(page, "load", "figure-eight")
+    assert frame.is_hidden("#tools")
+
+
 def test_it_leaves_wheel_and_keys_to_the_page_and_rests_out_of_view(guest):
     page, frame = guest
     ask(page, "play")

@@ -94,6 +94,8 @@ class Embedded(Panel):
             self.offer(self._chosen)
 
     def changed(self) -> None:
+        if surroundings.EMBEDDED and js.document.documentElement.dataset.tool not in ("", *self._tools):
+            self.other(Drawer).show("")
         if self.app.playing and not self._in_view:
             self._play_when_seen = True
             self.app.play(False)

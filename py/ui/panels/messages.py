@@ -59,6 +59,7 @@ class Messages(Panel):
 
     def _set_controls(self, names: Any) -> None:
         self._embedded.offer(read_controls(api.argument("controls", names).text("controls")))
+        self.app.changed()
 
     def _set_theme(self, theme: Any) -> None:
         chosen = api.argument("theme", theme).choice("theme", ("dark", "light"))
