@@ -5,17 +5,19 @@ export class Marks {
     Object.assign(this, { context, theme, lines });
   }
 
+  /** Returns the boxes that names took, for the bodies' labels to avoid. */
   paint(marks) {
-    const { context, theme } = this;
+    const { context, theme } = this, boxes = [];
     for (const mark of marks) {
       const { ink, dash } = theme.series[mark.series];
       context.save();
       Object.assign(context, { strokeStyle: ink, fillStyle: ink, globalAlpha: mark.opacity ?? 1, lineJoin: "round" });
       context.beginPath();
       this[mark.kind](mark, ink, dash);
-      if (mark.name) this.name(mark);
+      if (mark.name) boxes.push(this.name(mark));
       context.restore();
     }
+    return boxes;
   }
 
   line({ points, width, dashed, filled }, _, dash) {
@@ -49,5 +51,6 @@ export class Marks {
     Object.assign(context, { font: `550 ${theme.labelSize}px ${theme.font}`, strokeStyle: theme.sky, lineWidth: 3, globalAlpha: 1 });
     context.strokeText(name, x, y);
     context.fillText(name, x, y);
+    return { x, y: y - theme.labelSize, width: context.measureText(name).width, height: theme.labelSize };
   }
 }

@@ -47,5 +47,7 @@ def on_screen(mark: Mark, camera: Camera) -> dict[str, Any]:
     """For the painter, with the points as x, y, x, y and so on."""
     with np.errstate(invalid="ignore", over="ignore"):  # a racer may have blown up
         pixels = camera.project(in_space(mark.points))[:2]
+        if isinstance(mark, Line) and mark.filled:  # a gap would change what is inside
+            pixels = np.clip(pixels, 1 - FARTHEST, FARTHEST - 1)
         pixels[:, ~(abs(pixels).max(axis=0) < FARTHEST)] = np.nan
     return {**mark._asdict(), "kind": type(mark).__name__.lower(), "points": pixels.T}

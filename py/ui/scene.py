@@ -202,6 +202,11 @@ class Scene:
         )
 
     @property
+    def shows_loops(self) -> bool:
+        """Whether trails are long and winding, so that they need every step of a quick run to be whole."""
+        return self.layers.trails and self.trails.knots.shape[1] > 128
+
+    @property
     def settled(self) -> bool:
         return not (self.camera.gliding or self.flashes)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.analysis.frames import Frame, frame_of, pair_weights, spatial
+from ..engine.analysis.frames import Frame, frame_of, pair_weights
 from ..engine.kernel import Array
 from ..engine.state import State
 from .cast import Cast
@@ -42,5 +42,5 @@ class Turning(NamedTuple):
 
     def seen(self, position: Array, velocity: Array) -> tuple[Array, Array]:
         """Positions and velocities as they appear in the view."""
-        frame, position = self.frame(position, velocity), spatial(position)
-        return frame.places(position), frame.rates(position, spatial(velocity))
+        frame = self.frame(position, velocity)
+        return frame.places(position), frame.rates(position, velocity)

@@ -22,6 +22,7 @@ from .twins import Run, gap, phase, separation
 from .work import Work, in_turn, part
 
 OFFSET = 1e-8
+TOLERANCE = 1e-2  # the usual one for a prediction
 SAMPLES = 120
 MOST_INTERVALS = 100_000
 USUAL_DURATION = 60.0  # where G = 1
@@ -134,7 +135,7 @@ class Lyapunov:
         return 1 / self.at_step.exponent if self.verdict == Verdict.CHAOTIC else None
 
 
-def horizon(exponent: float, offset: float, tolerance: float) -> float:
+def horizon(exponent: float, offset: float, tolerance: float = TOLERANCE) -> float:
     """When an error of `offset` has grown to `tolerance`."""
     return math.log(tolerance / offset) / exponent
 
@@ -192,9 +193,9 @@ def judge(whole: Growth, half: Growth) -> tuple[Verdict, str]:
         return Verdict.UNRESOLVED, doubt
     rises, exponents = (whole.rise, half.rise), (whole.exponent, half.exponent)
     if max(rises) < RISE:
-        return Verdict.REGULAR, f"No chaos seen up to t = {whole.duration:.4g}: the twin does not part exponentially."
+        return Verdict.REGULAR, f"Up to t = {whole.duration:.4g}, the twin does not part exponentially."
     if min(rises) >= RISE and max(exponents) - min(exponents) <= AGREEMENT * max(exponents):
-        return Verdict.CHAOTIC, "Chaotic: the twin parts exponentially, and half the step gives the same rate."
+        return Verdict.CHAOTIC, "The twin parts exponentially, and half the step gives the same rate."
     advice = "Use a shorter step or a shorter duration."
     return Verdict.UNRESOLVED, f"The encounters are unresolved: half the step gives another result. {advice}"
 

@@ -1,6 +1,6 @@
 """A frame that turns with a pair of bodies, and whose unit of length is their present separation.
 
-Vectors are (3, n). Every array may have leading axes as well, one frame for each of many times.
+Vectors are (2 or 3, n). Every array may have leading axes as well, one frame for each of many times.
 """
 
 from typing import NamedTuple
@@ -22,17 +22,17 @@ class Frame(NamedTuple):
     swelling: Array  # d ln(length)/dt
 
     def places(self, position: Array) -> Array:
-        return self.axes @ (position - self.origin) / self.length
+        return self.axes @ (spatial(position) - self.origin) / self.length
 
     def rates(self, position: Array, velocity: Array) -> Array:
         """Of the `places`, per unit of the simulation's time."""
-        return self.axes @ (velocity - self.drift) / self.length - self._carried(self.places(position))
+        return self.axes @ (spatial(velocity) - self.drift) / self.length - self._carried(self.places(position))
 
     def positions(self, places: Array) -> Array:
-        return self.origin + self.length * self.axes.mT @ places
+        return self.origin + self.length * self.axes.mT @ spatial(places)
 
     def velocities(self, places: Array, rates: Array) -> Array:
-        return self.drift + self.length * self.axes.mT @ (rates + self._carried(places))
+        return self.drift + self.length * self.axes.mT @ (spatial(rates) + self._carried(spatial(places)))
 
     def upright(self) -> Frame:
         """With its normal towards +z, so that a view from above is not turned over for a pair that runs clockwise."""

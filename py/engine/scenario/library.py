@@ -18,6 +18,11 @@ SHELVES = {
         *("figure-eight", "pythagorean", "lagrange-triangle", "empty", "empty-compact", "empty-nbody"),
     ),
     "Lessons": ("kepler-lab", "eccentric-pair", "oscillator", "adaptive-steps", "force-law"),
+    "Periodic orbits": (
+        *("butterfly-i", "butterfly-iii", "butterfly-iv", "moth-i", "moth-ii", "moth-iii", "bumblebee", "goggles"),
+        *("dragonfly", "yin-yang-ib", "yin-yang-iia"),
+    ),
+    "More skies": ("galaxies", "kepler-16", "tadpole", "trappist-1", "horseshoe", "l1-passage"),
 }
 SCENARIOS = tuple(name for shelf in SHELVES.values() for name in shelf)
 

@@ -1,6 +1,9 @@
 """Every panel of the page."""
 
 from ..integrator_lab import INSTRUMENTS as INTEGRATOR_LAB
+from ..three_body_lab.chaos import Chaos
+from ..three_body_lab.exact import Exact
+from ..three_body_lab.lagrange import Lagrange
 from . import Panel
 from .address import Address
 from .bodies import Bodies
@@ -52,5 +55,6 @@ PANELS: list[type[Panel]] = [
     *INTEGRATOR_LAB,
     OwnCode,
     *(CameraPad, Calm, Manual, Help),
+    *(Chaos, Exact, Lagrange),
     Laboratories,
 ]
