@@ -138,6 +138,7 @@ class App:
 
     def changed(self) -> None:
         """Bring the controls and the picture up to date with a change that no frame made."""
+        self._controls_behind = False
         self.take_note()
         for panel in self.panels:
             panel.changed()
@@ -203,13 +204,19 @@ class App:
         """Always exact. The task's result is the reason, if the run stopped short."""
         self.playing, self.progress = False, 0.0
         task = self.journey.start(lambda: self._travel(time, watched, then_play))
-        task.add_done_callback(lambda _: self.changed())
+        task.add_done_callback(lambda _: self.changed() if watched else self._changed_by_script())
         return task
+
+    def _changed_by_script(self) -> None:
+        """The controls catch up with the next picture, so a script that makes many short journeys pays for few."""
+        self._controls_behind = True
+        self.stage.redraw()
 
     async def _travel(self, time: float, watched: bool, then_play: bool) -> RunStopped | None:
         simulation, first, steps = self.simulation, None, self.simulation.whole_steps
         every_step = self.player.needs_every_step
         watched = watched or every_step
+        every_step |= watched and self.scene.shows_loops and abs(time - simulation.time) < 3 * self.scene.trails.life
         watcher, pictured = self.watch if watched else None, perf_counter()
         self.notice.clear()
         if not watched or time < simulation.time:
@@ -260,4 +267,4 @@ class App:
         if lost and not self._lost:
             self.notice.tell("Every body has left the view. Zoom out, or reset.")
         self._lost = lost
-        return seen != self._events_seen
+        return self._controls_behind or seen != self._events_seen

@@ -100,6 +100,17 @@ def test_a_long_run_shows_progress_and_can_be_stopped(ui):
     assert ui.is_hidden("#journey")
 
 
+@pytest.mark.works("journey-without-dust")
+def test_a_long_run_can_leave_the_dust_behind(ui):
+    ui.load("solar-system")
+    ui.section("go-to")
+    ui.fill("#until", "2000")
+    ui.click("#run-until")
+    ui.click("#journey-without-dust")
+    ui.settle()
+    assert (ui.state()["time"], ui.state()["dust"]) == (2000, 0)
+
+
 def go_to_date(ui, date):
     ui.click("#date")
     ui.fill("#date", date)

@@ -80,7 +80,7 @@ class Gallery(Panel):
             scene = Scene(simulation, dataclasses.replace(simulation.scenario.view, labels=False))
             scene.catch_up()
             time = max(PICTURE_FRAMES * float(simulation.state.pace), simulation.scenario.view.trail or 0.0)
-            while not simulation.advance_towards(time, 0.02, scene.watch):
+            while not simulation.advance_towards(time, 0.02, scene.watch, every_step=scene.shows_loops):
                 await asyncio.sleep(0)
             scene.camera.box = 0, 0, *size
             scene.camera.zoom_by(ZOOMS.get(name, 1.0))

@@ -7,6 +7,9 @@ from ...engine.table import Table
 from .. import dom, formats
 from . import Panel
 
+DUST_HINT = """<div id="journey-dust" class="entry" hidden><p>Nearly all the work is for the dust.</p>
+  <button id="journey-without-dust" class="soft">Dust off</button></div>"""
+
 
 class GoTo(Panel):
     def connect(self) -> None:
@@ -15,6 +18,8 @@ class GoTo(Panel):
             "date-form", lambda: self._go("date", lambda text: formats.time_of_date(text, self.app.simulation.scenario))
         )
         dom.on_click("cancel-journey", lambda: self.app.play(False))
+        dom.element("journey").insertAdjacentHTML("afterend", DUST_HINT)
+        dom.on_click("journey-without-dust", lambda: self.app.configure(dust=False))
 
     def _go(self, field: str, read: Callable[[str], float]) -> None:
         self._clear_faults()
@@ -40,5 +45,7 @@ class GoTo(Panel):
     def refresh(self) -> None:
         app, running = self.app, self.app.journey.running
         dom.put("journey", hidden=not running)
+        state = app.simulation.state
+        dom.put("journey-dust", hidden=not (running and state.grains > 30 * state.bodies))
         dom.put("journey-progress", value=max(0.0, min(1.0, app.progress)))
         dom.show("go-to-state", f"{app.progress:.0%} of the way" if running else f"t = {app.simulation.time:.6g}")
