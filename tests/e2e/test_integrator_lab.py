@@ -68,7 +68,8 @@ def test_the_kepler_lab(ui, tmp_path):
     heading, *points = csv.reader((tmp_path / "csv").read_text(encoding="utf-8-sig").splitlines())
     assert heading[2].startswith("Position error")
     assert float(points[-1][2]) == pytest.approx(0.00388153, rel=0.01)
-    assert Image.open(tmp_path / "png").width > 1000
+    with Image.open(tmp_path / "png") as picture:
+        assert picture.width > 1000
 
     ui.enter("#race-step", "0.05")
     assert standings(ui)["Verlet h"][3] == 0.0155147

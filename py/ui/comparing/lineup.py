@@ -10,7 +10,7 @@ from ...engine.table import Table
 
 PARTS = {"h": 1.0, "h/2": 0.5, "h/4": 0.25, "h/10": 0.1, "h/100": 0.01}
 ADAPTIVE = {"naive": "dynamical", "symmetric": "symmetric"}
-RULES = {**{rule: f"Step {rule}" for rule in PARTS}, "naive": "Naive η", "symmetric": "Symmetric η"}
+RULES = {**{rule: rule for rule in PARTS}, "naive": "Naive η", "symmetric": "Symmetric η"}
 METHODS = {name: integrator.title for name, integrator in INTEGRATORS.items()}
 USUAL = ["verlet h", "rk4 h", "yoshida4 h"]
 STEPS_PER_RADIAN = 20
@@ -24,7 +24,7 @@ def usual_step(world: World) -> float:
     """A pair's own fixed step, as in a lesson. Otherwise one whose errors can be seen."""
     method = world.state.method
     has_own = method.adapt == "fixed" and len(world.masses) == 2
-    return method.step if has_own else rounded(world.time_scale / STEPS_PER_RADIAN)
+    return method.step if has_own else rounded(min(world.time_scale / STEPS_PER_RADIAN, float(world.state.pace)))
 
 
 def read_lineup(given: Table, world: World, usual: list[str] = USUAL) -> dict[str, Any]:

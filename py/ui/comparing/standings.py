@@ -17,6 +17,7 @@ ROUND_OFF = 1e-11
 TOO_FAR = 0.2  # of a separation, crossed in one step
 DEPTH = 4  # decades that are shown below the best racer's peak
 HEIGHT = 210
+CELL = '<td style="white-space:nowrap">'
 PLOTS = {"energy": QUANTITIES["energy"], "drift": "Energy change ΔE/E, with its sign", **QUANTITIES}
 
 
@@ -70,8 +71,8 @@ def table_of(race: Race, names: list[str], quantity: str) -> Markup:
     digits, now = 6 if quantity == "position" else 3, "At the end" if race.time == race.end else "Now"
     rows = "".join(
         f"<tr><td>{swatch(series)} {markup(name)}{' ▲' * _has_failed(lane)}</td><td>{lane.evaluations:,}</td>"
-        + "".join(f"<td>{number(worst)}</td>" for worst in lane.halves(quantity))
-        + f"<td>{number(lane.last(quantity), digits)}</td></tr>"
+        + "".join(f"{CELL}{number(worst)}</td>" for worst in lane.halves(quantity))
+        + f"{CELL}{number(lane.last(quantity), digits)}</td></tr>"
         for series, (lane, name) in enumerate(zip(race.lanes, names, strict=True), 1)
     )
     headings = "".join(f"<th>{words}</th>" for words in ("Method", "Forces", "Worst, 1st half", "Worst, 2nd half", now))
@@ -111,7 +112,7 @@ def warnings_of(race: Race, names: list[str], quantity: str) -> list[str]:
             coarse[name] = resolution
     if coarse:
         worst = max(coarse.values())
-        said.append(f"The resolution indicator passed {TOO_FAR} for {_listed([*coarse])}, and reached {worst:.3g}.")
+        said.append(f"Resolution indicator above {TOO_FAR}, up to {worst:.3g}: {', '.join(coarse)}.")
     if quantity == "position" and isinstance(reference := race.reference, Converged) and reference.ended:
         said.append(f"The true positions are known only until t = {reference.trusted_until:.4g}: {reference.ended}.")
     return [words for words in said if words]

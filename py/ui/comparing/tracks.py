@@ -11,15 +11,15 @@ from ...engine.analysis.laboratory.world import inner, length
 from ...engine.analysis.work import Work
 from ...engine.kernel import Array
 from ...engine.table import Table
-from ..camera import Camera
 from ..marks import Dots, Line, Mark
 from ..plots import spread
+from ..scene import Scene
 from .lineup import entries, read_lineup
 
 TURN = 0.1  # radians through which a body's motion turns between two kept points
 LAP = round(2 * math.pi / TURN)
 MOST_POINTS, MOST_TRACKED = 3000, 6  # for each racer
-NAME_PIXELS = 16, 130  # the height and the greatest width of a name
+LETTER, LINE, WIDEST, CLEARANCE = 7.5, 16, 130, (80, 35)  # pixels, of the names
 
 
 def is_in_phase_space(world: World) -> bool:
@@ -81,8 +81,8 @@ class Tracks:
                 places = self._places(samples.part(kept))
                 self._paths[lane] = np.concatenate([self._paths[lane], places])[-MOST_POINTS // len(self._bodies) :]
 
-    def marks(self, race: Race, names: list[str], camera: Camera | None) -> list[Mark]:
-        """Names need the camera, to keep clear of each other."""
+    def marks(self, race: Race, names: list[str], scene: Scene | None) -> list[Mark]:
+        """Names need the scene, to find room in."""
         centre = rest_point(self.world, race.time)
         faint: list[Mark] = []
         bold: list[Mark] = []
@@ -101,7 +101,7 @@ class Tracks:
                 faint.append(Line(polyline(self._true_path + centre), width=1.0, opacity=0.8))
                 corner = np.nanargmax(self._true_path[:, 0, 0] - 2 * self._true_path[:, 0, 1])
                 named.append(Dots((self._true_path[corner] + centre).T, name="Exact path"))
-            labels = _apart(named, camera) if camera else []
+            labels = _apart(named, scene) if scene else []
         return [*faint, *bold, *heads, *labels]
 
     def _lap(self, path: Array) -> int:
@@ -112,17 +112,24 @@ class Tracks:
         return max(2, int(np.searchsorted(swept, 1.97 * math.pi)))
 
 
-def _apart(named: list[Dots], camera: Camera) -> list[Mark]:
-    """As dots of no size, each pushed down until its name is clear of those above."""
-    across, down = camera.project(np.hstack([dot.points for dot in named]))[:2].tolist()
-    per_pixel = camera.axes() / camera.scale**2
+def _apart(named: list[Dots], scene: Scene) -> list[Mark]:
+    """As dots of no size, each pushed down until its name is clear of those above. A body's own label comes first."""
+    camera = scene.camera
+    spots = camera.project(np.hstack([dot.points for dot in named]))[:2].T
+    racers = spots[[bool(dot.series) for dot in named]]
+    per_pixel, right = camera.axes() / camera.scale**2, camera.box[0] + camera.box[2]
     labels: list[Mark] = []
-    heights: dict[int, float] = {}
-    for k in np.argsort(down).tolist():
-        above = [height for other, height in heights.items() if abs(across[other] - across[k]) < NAME_PIXELS[1]]
-        heights[k] = spread([*sorted(above)[-1:], down[k]], NAME_PIXELS[0])[-1]
-        shift = np.array([8.0, heights[k] - down[k], 0.0]) @ per_pixel
-        labels.append(named[k]._replace(points=named[k].points + shift[:, None], radius=0.0))
+    taken: list[tuple[float, float]] = []
+    for k in np.argsort(spots[:, 1]).tolist():
+        dot, (across, down) = named[k], spots[k].tolist()
+        rivals = scene.spots[: len(scene.spots) * scene.layers.labels, :2] if dot.series else racers
+        if not across < right or (abs(rivals - spots[k]) < CLEARANCE).all(axis=1).any():
+            continue
+        left = min(across + 8, right - 12 - LETTER * len(dot.name))
+        above = sorted(height for other, height in taken if abs(other - left) < WIDEST)
+        taken.append((left, spread([*above[-1:], down], LINE)[-1]))
+        shift = np.array([left - across, taken[-1][1] - down, 0.0]) @ per_pixel
+        labels.append(dot._replace(points=dot.points + shift[:, None], radius=0.0))
     return labels
 
 

@@ -32,6 +32,12 @@ def heading_menu(name: str, label: str, choices: dict[str, str]) -> str:
     return f'<div><select id="{name}" class="bare" aria-label="{label}">{formats.options(choices)}</select></div>'
 
 
+def field_rows(*fields: str) -> str:
+    """In one row where there is room."""
+    layout = "grid-auto-flow:row;grid-template-columns:repeat(auto-fit,minmax(7.5rem,1fr))"
+    return f'<div class="fields" style="{layout}">{"".join(fields)}</div>'
+
+
 def fault_line(name: str) -> str:
     return f'<p id="{name}-fault" class="status warn" role="alert"></p>'
 

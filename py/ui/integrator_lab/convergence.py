@@ -17,7 +17,7 @@ from ..figures import show_plot
 from ..formats import Markup, markup, number
 from ..plots import Plot, covering, decades, logs
 from . import RaceInstrument
-from .bench import Bench, Inputs, fault_line, field, heading_menu
+from .bench import Bench, Inputs, fault_line, field, field_rows, heading_menu
 from .lineup_form import LineupForm, lineup_markup
 
 PLOTS = {
@@ -26,6 +26,7 @@ PLOTS = {
     "closest-approach": "Closest approach against step",
     "return-time": "Return time against step",
 }
+LABELS = {"step": "Step h", "eta": "η", "duration": "Duration", "halvings": "Halvings"}
 COLUMNS = "Step", "Forces", "Error", "Gain", "Closest", "Return"
 MOST_ORBITS = 4  # over more, the coarse steps lose the body altogether
 
@@ -37,8 +38,7 @@ class ConvergenceBench(Bench):
     <figure id="convergence-result">{heading_menu("convergence-plot", "What to plot", PLOTS)}
       <div id="convergence-figure"></div><p id="convergence-note"></p></figure>
     <div class="stack">
-      <div class="fields">{field("convergence-step", "Step h")}{field("convergence-eta", "η")}
-        {field("convergence-duration", "Duration")}{field("convergence-halvings", "Halvings")}</div>
+      {field_rows(*(field(f"convergence-{key}", label) for key, label in LABELS.items()))}
       {fault_line("convergence")}
       <progress id="convergence-progress" aria-label="Progress"></progress>
       <button id="convergence-run" class="primary"></button>

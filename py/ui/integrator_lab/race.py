@@ -15,15 +15,20 @@ from ..comparing import lineup, standings
 from ..comparing.tracks import Tracks
 from ..figures import show_plot
 from ..formats import Markup, markup
-from .bench import Bench, Inputs, fault_line, field, heading_menu, menu
+from .bench import Bench, Inputs, fault_line, field, field_rows, heading_menu, menu
 from .lineup_form import LineupForm, lineup_markup
 from .orbit_form import ORBIT_MARKUP, OrbitForm
 
 type MakeRacer = Callable[[World, float, float], OutsideRacer]  # from the world, the step and the end
 
 COMPARISONS = {"step": "Equal step", "cost": "Equal cost"}
+FIELDS = field_rows(
+    *(field("race-step", "Step h"), field("race-eta", "η"), field("race-duration", "Duration")),
+    menu("race-compare", "Compare at", COMPARISONS),
+)
 USUAL_FRAMES = 1200
-PLAYING_SECONDS, CATCHING_UP_SECONDS = 0.008, 0.03  # of work in one frame
+PLAYING_SECONDS, CATCHING_UP_SECONDS = 0.008, 0.05  # of work in one frame
+SECONDS_PER_PLOT = 0.4  # while the racers catch up, plotting must not take their time
 FRAMES_PER_READING = 3
 SIDE_BY_SIDE = 460  # pixels that two plots need
 
@@ -38,8 +43,7 @@ class RaceBench(Bench):
       <table id="race-table"></table>
     </figure>
     <div class="stack">
-      <div class="fields">{field("race-step", "Step h")}{field("race-eta", "η")}{field("race-duration", "Duration")}
-        {menu("race-compare", "Compare at", COMPARISONS)}</div>
+      {FIELDS}
       {fault_line("race")}
       <progress id="race-progress" aria-label="The racers are catching up with the clock" hidden></progress>
       <div class="fields"><button id="race-run" class="primary"></button>
@@ -59,7 +63,7 @@ class RaceBench(Bench):
         self.race: Race | None = None
         self.names: list[str] = []
         self._lineup, self._orbit = LineupForm(self), OrbitForm(self, self._restage)
-        self._clock = -math.inf
+        self._clock = self._plotted = -math.inf
         dom.on_click("race-run", lambda: self.attempt("race-run", self._run))
         dom.on_click("race-clear", self._clear)
         dom.on_click("race-dismiss", self._dismiss)
@@ -102,7 +106,7 @@ class RaceBench(Bench):
         """In a lesson, the body on the sky and its readouts are the first racer's."""
         method = self.app.simulation.method
         staged = method.integrator, method.step if method.adapt == "fixed" else method.eta, method.adapt
-        return len(world.masses) == 2 and staged == (entry.method, entry.step, entry.adapt)
+        return (world.is_kepler or world.is_oscillator) and staged == (entry.method, entry.step, entry.adapt)
 
     def _put_on_stage(self, entry: Entry) -> None:
         app, time, playing = self.app, self.app.simulation.time, self.app.playing
@@ -186,9 +190,13 @@ class RaceBench(Bench):
         self._clock = max(time, self._clock) if app.journey.running else time
         self._follow(race, time)
         self._read_in_turn(race)
-        if race.time != before or self._is_behind(race):
+        if self._is_behind(race):
+            app.stage.redraw()
+            if perf_counter() - self._plotted > SECONDS_PER_PLOT:
+                self.draw_again()
+        elif race.time != before:
             self.draw_again()
-        self.show_marks(self._tracks.marks(race, self.names, app.scene.camera))
+        self.show_marks(self._tracks.marks(race, self.names, app.scene))
 
     def _follow(self, race: Race, time: float) -> None:
         deadline = perf_counter() + (PLAYING_SECONDS if self.app.playing else CATCHING_UP_SECONDS)
@@ -216,7 +224,7 @@ class RaceBench(Bench):
         dom.put("race-result", hidden=not race)
         dom.put("race-clear", hidden=not race)
         dom.put("race-guest", hidden=not (race and self._guest))
-        dom.show("race-lineup-state", f"{len(self.names if race else racers)} of {MOST_RACERS}")
+        dom.show("race-lineup-state", ", ".join(self.names if race else lineup.names(racers)))
         dom.show(
             "race-run", "Start the race" if not race else "Run to the end" if race.time < race.end else "Run again"
         )
@@ -224,11 +232,10 @@ class RaceBench(Bench):
         dom.put("race-progress", hidden=not (race and self._is_behind(race, lag)), value=race.progress if race else 0)
         if race:
             self._draw_race(race, self.values["plot"], width)
+            self._plotted = perf_counter()
         else:
             dom.show("race-verdict", "Race methods on this setup")
-            dom.show(
-                "race-about", "Up to four start together. Their paths are laid over the sky, and their errors plotted."
-            )
+            dom.show("race-about", "Up to four start together, and are laid over the sky.")
             dom.show("race-warnings", "")
 
     def _draw_race(self, race: Race, kind: str, width: float) -> None:

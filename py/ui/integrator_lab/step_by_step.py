@@ -41,7 +41,7 @@ class WalkBench(Bench):
       {fault_line("step-by-step")}
     </div>
     <table id="walk-table"></table>
-    <figure><h3>The engine’s own code</h3>
+    <figure id="walk-code"><h3>The engine’s own code</h3>
       <pre id="walk-source" tabindex="0" role="group" aria-label="Source code"
         style="{CODE_STYLE};font-size:var(--small)"></pre></figure>"""
     NUMBERS = {"step": "The step"}  # noqa: RUF012
@@ -152,7 +152,7 @@ class WalkBench(Bench):
     # The panel
 
     def draw(self, width: float) -> None:
-        for name in ("walk-table", "walk-source"):
+        for name in ("walk-table", "walk-code"):
             dom.put(name, hidden=not self.moves)
         if not self.moves:
             dom.show("walk-title", "One step, taken apart")

@@ -21,6 +21,7 @@ from .world import Samples, World, joined, length, world_of
 
 MOST_RACERS = 4
 LEGS = 240  # spans of time in a plot. Racers wait for each other at the end of each
+EXACT_LEGS = 24  # fewer serve where every step can be compared with an exact path
 OPENING_ORBITS, FEWEST_ORBITS = 2, 6  # a race of at least 6 orbits is also recorded orbit by orbit
 UNREAD_NUMBERS = 6000  # reading many steps at once saves numpy's overhead
 BLOWN_UP, BLOWN_UP_SPRING = 1.0, 100.0  # energy errors. A stable method can multiply an oscillator's energy
@@ -137,7 +138,8 @@ class Race:
         exact = self.reference if isinstance(self.reference, Exact) else None
         self.lanes = [Lane(self._racer(entrant), self.end, exact) for entrant in entrants]
         self._watcher, self._leg = watcher, 1
-        self._leg_ends = np.linspace(self.time, self.end, LEGS + 1).tolist()
+        legs = EXACT_LEGS if exact and world.is_small else LEGS
+        self._leg_ends = np.linspace(self.time, self.end, legs + 1).tolist()
         for number, lane in enumerate(self.lanes):
             lane.racer.listener = functools.partial(self._take, number)
 
