@@ -1,12 +1,14 @@
 """Log-H, Wisdom-Holman and multi-rate: the same run however it is made, and only where each is valid."""
 
+import gc
 import math
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
 
-from perihel.engine import BadInput, RunStopped, load, loads
+from perihel.engine import BadInput, RunStopped, load, loads, timeline
 from perihel.engine.analysis.validation.setups import bodies_of, pair, world
 from perihel.engine.backends import page_variants, run
 from perihel.engine.state import Leg
@@ -194,3 +196,24 @@ def test_log_h_merges_bodies_and_stops_when_no_pair_is_left():
     with pytest.raises(RunStopped, match="from 2 to"):
         simulation.advance_to(5)
     assert simulation.events[0]["time"] == pytest.approx(at(world(bodies), 5).events[0]["time"], abs=1e-4)
+
+
+def test_multi_rate_follows_a_brief_fly_by_without_giving_way():
+    """Halley passes Venus like this in 2061: a step crosses a fifth of the distance."""
+    comet = {"name": "Comet", "mass": 0, "position": [0, -1.2], "velocity": [-0.913, 0]}
+    bodies = [SUN, PLANET, MOON, comet]
+    simulation, reference = at(world(bodies, tuning={"multi-rate": {"step": 0.02}}), 4), at(world(bodies), 4)
+    assert simulation.events == []
+    np.testing.assert_allclose(simulation.positions[-1], reference.positions[-1], rtol=0, atol=1e-6)
+
+
+def test_memory_stays_flat(monkeypatch):
+    monkeypatch.setitem(timeline.STRETCH_OF_WORK, 1.0, 1e-5)  # a checkpoint after every call
+    simulation, held = start("wisdom-holman", dust=False)[0], []
+    tracemalloc.start()
+    for end in (2, 4, 20):
+        simulation.advance_towards(end, math.inf, lambda *_: None)
+        gc.collect()
+        held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert held[2] < 1.05 * held[1]

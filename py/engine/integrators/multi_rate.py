@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BadInput
-from ..forces.gravity import accelerate_plainly, pulls, separation, softened_distance
+from ..forces.gravity import accelerate_plainly, pair_gm, pulls, separation, softened_distance
 from ..forces.relativity import DOMINANCE
 from ..kernel import Array, Pick, listed_sum, loop, over_pairs, routine, store, when
 from ..moons import find_hosts
@@ -30,7 +30,6 @@ from .splitting import kick
 
 SUBSTEP = 0.4  # radians of the fastest moon's orbit, at most
 MOST_SUBSTEPS = 10_000
-WARNING_STEPS = 2  # it gives up once the slow pairs are calm for fewer steps than this
 
 
 @dataclass(frozen=True)
@@ -67,8 +66,8 @@ class MultiRate(Integrator):
         state.family_pairs[:, : len(pairs)] = np.transpose(pairs)
 
     def strain(self, state: State, i: Pick, j: Pick) -> Array:
-        allowed = np.where(state.family[i] == state.family[j], UNRESOLVED * state.substeps, CALM / WARNING_STEPS)
-        return np.sqrt(squared_rate(state, i, j)) * state.step / allowed + _crowding(state, i, j)
+        fast, slow = np.sqrt(squared_rate(state, i, j)) / (UNRESOLVED * state.substeps), _slow_rate(state, i, j) / CALM
+        return np.where(state.family[i] == state.family[j], fast, slow) * state.step + _crowding(state, i, j)
 
 
 MULTI_RATE = MultiRate("Multi-rate", order=2, safe_eta=0.025)
@@ -140,6 +139,12 @@ def _crowding(state: State, i: Pick, j: Pick) -> Array:
     return (state.radius[i] + state.radius[j]) / np.sqrt(dot(r, r))
 
 
+def _slow_rate(state: State, i: Pick, j: Pick) -> Array:
+    """Evenly spaced kicks add up to a brief fly-by very exactly. A pair that bends its own path needs twice as many."""
+    falling = pair_gm(state, i, j) * softened_distance(state, separation(state, i, j))[1]
+    return np.sqrt(np.maximum(squared_rate(state, i, j), 4 * falling))
+
+
 def _alarms(state: State, i: Pick, j: Pick) -> tuple[Array, Array]:
     """1 for a pair in a family that the next substep may not resolve, or may bring into contact."""
     crossed = state.step / state.substeps * np.sqrt(squared_rate(state, i, j))
@@ -163,13 +168,13 @@ def step(state: State, h: Array) -> None:
 @routine
 def plan(state: State) -> None:
     def slow_rate(i: Pick, j: Pick) -> tuple[Array]:
-        rate = np.sqrt(squared_rate(state, i, j)) / np.maximum(1 - _crowding(state, i, j), 0.0)
+        rate = _slow_rate(state, i, j) / np.maximum(1 - _crowding(state, i, j), 0.0)
         return (np.where(state.family[i] == state.family[j], 0.0, rate),)
 
     state.next_step = state.step
-    for _ in when(~(state.calm_time > WARNING_STEPS * state.step)):
+    for _ in when(~(state.calm_time > state.step)):
         (fastest,) = over_pairs(slow_rate, state.massive, state.bodies, np.fmax)
         state.calm_time, state.resolution = CALM / fastest, state.step * fastest
     _try_step(state, state.direction * state.step)
-    sound = (state.calm_time > WARNING_STEPS * state.step) & (state.contacts.sum() == 0)
+    sound = (state.calm_time > state.step) & (state.contacts.sum() == 0)
     state.halt = np.where((state.halt == Halt.NONE) & ~sound, Halt.UNSUITED, state.halt)

@@ -11,6 +11,7 @@ from .calm import Calm
 from .camera_pad import CameraPad
 from .card import Card
 from .clip import Clip
+from .cycles import Cycles
 from .drawer import Drawer
 from .editor import Editor
 from .editor_body import BodyForm
@@ -47,7 +48,7 @@ from .view import View
 
 PANELS: list[type[Panel]] = [
     *(Gallery, Transport, Health, Card, Live, Drawer),
-    *(View, GoTo, Method, Physics, Pericentre, Bodies, Validation),
+    *(View, GoTo, Method, Physics, Pericentre, Cycles, Bodies, Validation),
     *(Editor, BodyForm, SystemForm, Handles),
     *(Task, Share, Exports, Clip, Opener, HomeworkForm, Keeper, MyWork),
     *(Address, EmbedForm, Embedded, Messages),
