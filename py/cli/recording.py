@@ -45,17 +45,17 @@ def record(
     """Runs to `until`. Returns the samples for a plot, and what stopped the run, if anything did."""
     start = simulation.time
     written, drawn = _schedule(simulation, until, every, output is not None, plot)
-    times = np.unique(np.concatenate([written, drawn, [until]]))[:: 1 if until >= start else -1]
+    to_write, to_draw = set(written.tolist()), set(drawn.tolist())  # np.unique would load numpy.ma, which is slow
+    times = np.array(sorted({*to_write, *to_draw, until}, reverse=until < start))
     paths, rows = Trajectory.blank(drawn, list(simulation.state.names)), 0
     stop: BaseException | None = None
     with contextlib.ExitStack() as stack:
         file = output and stack.enter_context(stack.enter_context(replacing(output)).open("w", encoding="utf-8"))
-        wanted = zip(np.isin(times, written), np.isin(times, drawn), strict=True)
         try:
-            for time, (write, draw) in zip(visit(simulation, times), wanted, strict=True):
-                if file and write:
+            for time in visit(simulation, times):
+                if file and time in to_write:
                     _write(file, simulation, with_header=time == start)
-                if draw:
+                if time in to_draw:
                     paths.fill(rows, simulation)
                     rows += 1
         except (RunStopped, KeyboardInterrupt) as reason:  # the rows so far are worth keeping

@@ -21,7 +21,9 @@ def progress(title: str) -> Iterator[Callable[[float], None]]:
     def report(share: float) -> None:
         nonlocal bar
         if bar is None and perf_counter() >= quiet_until:
-            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+            console = Console(stderr=True)
+            bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
+            stack.enter_context(bar)
             bar.add_task(title, total=1.0)
         if bar is not None:
             bar.update(bar.task_ids[0], completed=share)

@@ -46,12 +46,13 @@ def _kept(names: list[str], build: Callable[[], bytes]) -> bytes:
     return code
 
 
+@functools.cache
 def _sources(folders: tuple[Path, ...]) -> list[Path]:
     return [
         path
         for folder in folders
         for path in sorted(folder.rglob("*.py"))
-        if path.relative_to(folder).parts[0] not in NO_KERNELS
+        if path.parts[len(folder.parts)] not in NO_KERNELS
     ]
 
 

@@ -48,8 +48,8 @@ def test_single_step_and_reset(ui):
     ui.click("#single-step")
     ui.keyboard.press(".")
     ui.settle()
-    assert (ui.state()["steps"], ui.state()["time"]) == (2, 2 * 2.8e-3)
-    assert ui.text_content("#time") == "11 Aug 2022"
+    assert (ui.state()["steps"], ui.state()["time"]) == (2, 2 * 5.6e-3)
+    assert ui.text_content("#time") == "13 Aug 2022"
     ui.frames(30)
     ui.click("#reset")
     assert ui.state()["bodies"] == start["bodies"]

@@ -117,3 +117,12 @@ def test_a_pipe_that_cannot_hold_greek_letters(fall):
     command = [sys.executable, "-c", "from perihel.cli.main import main; main()", "run", fall, "--until", "1"]
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_run_loads_only_what_it_needs(fall):
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules))\n"
+    script += "from perihel.cli.main import main; main()"
+    done = subprocess.run([sys.executable, "-c", script, "run", fall, "--until", "1"], capture_output=True, check=True)
+    loaded = set(done.stdout.decode().splitlines()[-1].split())
+    assert "perihel.cli.run" in loaded
+    assert not loaded & {"typer", "rich", "numpy.ma", "perihel.cli.site", "perihel.engine.analysis.validation"}

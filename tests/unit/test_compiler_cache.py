@@ -37,6 +37,7 @@ def test_a_damaged_file_is_replaced(fetch, tmp_path, damage):
 def test_a_change_of_source_builds_anew(fetch, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "SOURCES", (tmp_path, cache.SOURCES[1]))
     monkeypatch.setattr(cache, "_source_digest", cache._source_digest.__wrapped__)
+    monkeypatch.setattr(cache, "_sources", cache._sources.__wrapped__)
     for text, expected in [("x = 1", b"build 1"), ("x = 2", b"build 2"), ("x = 1", b"build 1")]:
         (tmp_path / "source.py").write_text(text)
         assert fetch() == expected
@@ -45,6 +46,7 @@ def test_a_change_of_source_builds_anew(fetch, tmp_path, monkeypatch):
 def test_a_change_that_traces_to_the_same_text_builds_nothing(fetch, tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "SOURCES", (cache.SOURCES[0], tmp_path))
     monkeypatch.setattr(cache, "_source_digest", cache._source_digest.__wrapped__)
+    monkeypatch.setattr(cache, "_sources", cache._sources.__wrapped__)
     assert cache.cached_by_text("text", "here", lambda: b"first") == b"first"
     (tmp_path / "source.py").write_text("x = 1")
     assert cache.cached_by_text("text", "here", lambda: b"second") == b"first"

@@ -10,7 +10,7 @@ import pytest
 import typer.main
 from typer.testing import CliRunner
 
-from perihel.cli.main import app
+from perihel.cli.commands import app
 from perihel.cli.site.manual import manual_files
 from perihel.engine import load, loads
 from perihel.engine.analysis.validation import CHECKS
