@@ -1,7 +1,7 @@
 """CPython against REBOUND, through each one's Python interface."""
 
 from collections.abc import Callable
-from time import perf_counter
+from time import process_time
 
 import rebound
 
@@ -30,6 +30,6 @@ def against_rebound() -> list[list[str]]:
 
 
 def _seconds(advance: Callable[[float], object], time: float) -> float:
-    start = perf_counter()
+    start = process_time()
     advance(time)
-    return perf_counter() - start
+    return process_time() - start

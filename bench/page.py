@@ -6,6 +6,7 @@ from playwright.sync_api import Page
 
 from perihel.engine import SCENARIOS
 
+from .clock import timed
 from .systems import STEP, planets
 
 ROUNDS = 11
@@ -38,6 +39,18 @@ TIME_BASELINE = """async ([setup, grains, h, steps]) => {
   return performance.now() - start;
 }"""
 
+TRAVEL = """async (years) => {
+  const start = performance.now();
+  document.getElementById("run-until").click();
+  while (perihel.state().time < years) await new Promise((done) => setTimeout(done, 100));
+  return performance.now() - start;
+}"""
+
+MEMORY = """async () => {
+  const python = await (await import("./assets/start/interpreter.js")).loadPyodide();
+  return python._module.memory.buffer.byteLength / 1e6;
+}"""
+
 PLAY = """async (name) => {
   await perihel.load(name);
   await perihel.frames(60);
@@ -46,7 +59,7 @@ PLAY = """async (name) => {
   const fps = 300e3 / (performance.now() - start);
   const python = await (await import("./assets/start/interpreter.js")).loadPyodide();
   const cost = python.runPython("import perihel.ui.main as main; main.app.throttle.cost_ms");
-  return [Math.min(...throttles), fps, cost, python._module.memory.buffer.byteLength / 1e6];
+  return [Math.min(...throttles), fps, cost];
 }"""
 
 
@@ -84,11 +97,24 @@ def cost_of_extras(page: Page) -> list[list[str]]:
     return [["with", "µs per step", "over the bare step"], *rows]
 
 
+def long_journey(page: Page) -> list[list[str]]:
+    """The solar system without dust, by "Run to T", which draws on the way as "Go to date" does."""
+    rows = [["years", "seconds", "wasm memory, MB"]]
+    page.click("#open-tools")
+    page.click("#go-to > summary")
+    page.uncheck("#dust")
+    for years in (1000, 10_000, 100_000):
+        page.click("#reset")
+        page.fill("#until", str(years))
+        rows.append([f"{years:,}", f"{timed(page, TRAVEL, years):.2f}", f"{page.evaluate(MEMORY):.0f}"])
+    return rows
+
+
 def frames(page: Page) -> list[list[str]]:
     rows = [["scenario", "lowest λ", "fps", "ms per frame", "wasm memory, MB"]]
     for name in SCENARIOS[:10]:
-        throttle, fps, cost, megabytes = page.evaluate(PLAY, name)
-        rows.append([name, f"{throttle:.2f}", f"{fps:.0f}", f"{cost:.1f}", f"{megabytes:.0f}"])
+        throttle, fps, cost = page.evaluate(PLAY, name)
+        rows.append([name, f"{throttle:.2f}", f"{fps:.0f}", f"{cost:.1f}", f"{page.evaluate(MEMORY):.0f}"])
     return rows
 
 
