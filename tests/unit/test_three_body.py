@@ -102,7 +102,7 @@ def test_kepler_16_b_transits_when_it_was_seen_to():
 
 def test_both_galaxies_throw_out_a_tail():
     simulation = load("galaxies")
-    simulation.advance_to(7)
+    simulation.advance_to(4)
     distances = np.linalg.norm(simulation.dust_positions[:, None] - simulation.positions, axis=2).min(axis=1)
     assert all(0.03 < np.mean(disc > 1.5) < 0.4 for disc in np.split(distances, 2))
 

@@ -50,7 +50,7 @@ KEPLER = {
 }
 HEADLINES = {Verdict.CHAOTIC: "Chaotic", Verdict.REGULAR: "No chaos seen", Verdict.UNRESOLVED: "Unresolved"}
 QUESTION = "How far ahead can you predict?"
-INVITATION = "Perturb runs a twin that starts almost where this setup does. Amber rings show it on the sky."
+INVITATION = "Perturb runs a twin that starts almost where this setup does. Rings show it on the sky."
 
 
 class Chaos(Bench):

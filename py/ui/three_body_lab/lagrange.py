@@ -340,7 +340,7 @@ class Lagrange(Bench):
 
 SECTION_WORDS = (
     "A dot marks x and x′ whenever y rises through 0. Regular orbits draw curves, and chaotic ones scatter. "
-    "Click to start an orbit; the test body’s dots are large and amber."
+    "Click to start an orbit; the test body’s dots are the large ones."
 )
 
 

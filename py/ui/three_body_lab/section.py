@@ -129,11 +129,11 @@ class Section:
         with np.errstate(invalid="ignore"):
             limit = np.sqrt(jacobi_constant(self.mu, np.array([x, 0 * x])) - self.jacobi)
         for sign in (1, -1):
-            plot.line(x, np.where(limit < RATE.high, sign * limit, np.nan), 3, "Limit", at=None)
+            plot.line(x, np.where(limit < RATE.high, sign * limit, np.nan), 1, "Limit", at=None)
         own = self.starts[-1] if self.starts else None
         for k, (start, points) in enumerate(self._orbits.items()):
             if start != own:
-                plot.scatter(points, f"Orbit {k + 1}", ("series-1", "series-4", "text-2")[k % 3], 1.6)
+                plot.scatter(points, f"Orbit {k + 1}", ("series-3", "series-4", "text-2")[k % 3], 1.6)
         if own in self._orbits:
             plot.scatter(self._orbits[own], "Test body", "accent", 3)
         if self._latest:
