@@ -115,7 +115,7 @@ def test_the_line_up_changes_and_travels_in_a_link(ui):
     ui.click("#race-racers [data-lane='1'] [name=remove]")
     ui.click("#race-add")
     ui.pick("#race-racers [data-lane='3'] [name=method]", "Yoshida 6")
-    ui.pick("#race-racers [data-lane='3'] [name=rule]", "Naive η")
+    ui.pick("#race-racers [data-lane='3'] [name=rule]", "Naive")
     found = standings(ui)
     assert list(found) == ["Verlet naive", "Verlet symmetric", "Log-H 8 symmetric", "Yoshida 6 naive"]
     ui.click("#tab-share")
@@ -188,7 +188,7 @@ def test_convergence(ui):
     ui.enter("#convergence-duration", "7")
     unfold(ui, "convergence-lineup")
     ui.click("#convergence-add")
-    ui.pick("#convergence-racers [data-lane='1'] [name=rule]", "Symmetric η")
+    ui.pick("#convergence-racers [data-lane='1'] [name=rule]", "Symmetric")
     ui.enter("#convergence-eta", "0.1")
     wait(ui, "convergence")
     orders = re.findall(r"Order (\S+) measured", ui.text_content("#convergence-tables"))

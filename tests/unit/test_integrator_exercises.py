@@ -10,7 +10,7 @@ import pytest
 from perihel.engine import load
 from perihel.engine.analysis.laboratory import Race, World, finish
 from perihel.engine.table import Table
-from perihel.ui.comparing.lineup import entries, read_lineup
+from perihel.ui.comparing.lineup import entries, read_lineup, usual_step
 from perihel.ui.comparing.tracks import MOST_POINTS, Tracks
 
 MANUAL = (Path(__file__).parents[2] / "docs/integrators.md").read_text(encoding="utf-8")
@@ -50,5 +50,10 @@ def test_tracks_stay_bounded_and_survive_a_merger():
         tracks = Tracks(world, 1)
         race = Race(world, entries({"racers": ["yoshida4 h"], "step": step}, world), duration, tracks.take)
         history, *_, head = tracks.marks(finish(race.run()), [], None)
-        assert MOST_POINTS / 2 < history.points.shape[1] <= MOST_POINTS
+        assert 1000 < history.points.shape[1] <= MOST_POINTS
         assert np.isfinite(head.points).all(axis=0).sum() == 1
+
+
+def test_the_usual_step_resolves_the_fastest_moon():
+    io_radian = 1.769 / 365.25 / (2 * np.pi)  # years
+    assert io_radian / 50 < usual_step(World(load("solar-system-detailed"))) < io_radian / 10

@@ -10,10 +10,10 @@ from ...engine.table import Table
 
 PARTS = {"h": 1.0, "h/2": 0.5, "h/4": 0.25, "h/10": 0.1, "h/100": 0.01}
 ADAPTIVE = {"naive": "dynamical", "symmetric": "symmetric"}
-RULES = {**{rule: rule for rule in PARTS}, "naive": "Naive η", "symmetric": "Symmetric η"}
+RULES = {**{rule: rule for rule in PARTS}, "naive": "Naive", "symmetric": "Symmetric"}
 METHODS = {name: integrator.title for name, integrator in INTEGRATORS.items()}
 USUAL = ["verlet h", "rk4 h", "yoshida4 h"]
-STEPS_PER_RADIAN = 20
+STEPS_PER_RADIAN, PROBE = 20, 1e-6
 
 
 def rounded(value: float, digits: int = 1) -> float:
@@ -23,8 +23,11 @@ def rounded(value: float, digits: int = 1) -> float:
 def usual_step(world: World) -> float:
     """A pair's own fixed step, as in a lesson. Otherwise one whose errors can be seen."""
     method = world.state.method
-    has_own = method.adapt == "fixed" and len(world.masses) == 2
-    return method.step if has_own else rounded(min(world.time_scale / STEPS_PER_RADIAN, float(world.state.pace)))
+    if method.adapt == "fixed" and (world.is_kepler or world.is_oscillator):
+        return method.step
+    probe = Entry("verlet", PROBE * world.time_scale)  # its resolution indicator knows the fastest pair, moons included
+    rate = max(1 / world.time_scale, float(probe.start(world).state.resolution) / probe.step)
+    return rounded(min(1 / (STEPS_PER_RADIAN * rate), float(world.state.pace)))
 
 
 def read_lineup(given: Table, world: World, usual: list[str] = USUAL) -> dict[str, Any]:

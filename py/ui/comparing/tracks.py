@@ -18,7 +18,8 @@ from .lineup import entries, read_lineup
 
 TURN = 0.1  # radians through which a body's motion turns between two kept points
 LAP = round(2 * math.pi / TURN)
-MOST_POINTS, MOST_TRACKED = 3000, 6  # for each racer
+MOST_POINTS = 9000  # shared between the racers and their bodies
+MOST_TRACKED = 6
 LETTER, LINE, WIDEST, CLEARANCE = 7.5, 16, 130, (80, 35)  # pixels, of the names
 
 
@@ -56,6 +57,7 @@ class Tracks:
         self.world, self._bodies = world, tracked(world)
         self._paths = [self._places(world.start)] * lanes
         self._last = [world.start] * lanes
+        self._most = MOST_POINTS // (lanes * len(self._bodies))
         self._turned = [0.0] * lanes
         self._true_path = true_path(world) if exact_path(world) else None
 
@@ -79,7 +81,7 @@ class Tracks:
             self._last[lane], self._turned[lane] = samples, float(turned[-1]) % 1
             if kept.any():
                 places = self._places(samples.part(kept))
-                self._paths[lane] = np.concatenate([self._paths[lane], places])[-MOST_POINTS // len(self._bodies) :]
+                self._paths[lane] = np.concatenate([self._paths[lane], places])[-self._most :]
 
     def marks(self, race: Race, names: list[str], scene: Scene | None) -> list[Mark]:
         """Names need the scene, to find room in."""
