@@ -54,8 +54,8 @@ PANELS: list[type[Panel]] = [
     *(Address, EmbedForm, Embedded, Messages),
     *(Offline, Licences, Slides, Presentation),
     *INTEGRATOR_LAB,
+    *(Chaos, Exact, Lagrange),
     OwnCode,
     *(CameraPad, Calm, Manual, Help),
-    *(Chaos, Exact, Lagrange),
     Laboratories,
 ]
