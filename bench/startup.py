@@ -24,10 +24,14 @@ CONFIG = {
 }
 STOCK = f"""<!doctype html><script type="module" src="node_modules/@pyscript/core/dist/core.js"></script>
 <script type="py" config='{json.dumps(CONFIG)}'>import js, numpy; js.arrived = js.performance.now()</script>"""
-WATCH = """requestAnimationFrame(function look() {
-  if (!(window.perihel?.state().frame > 0)) return requestAnimationFrame(look);
+# It costs nothing while it waits: the clock stops after the first frame in which the bodies have moved.
+WATCH = """const request = requestAnimationFrame;
+window.requestAnimationFrame = (draw) => request((time) => {
+  draw(time);
+  if (window.arrived || !(window.perihel?.state().frame > 0)) return;
   window.arrived = performance.now();
   window.files = performance.getEntriesByType("resource").map((entry) => new URL(entry.name).pathname);
+  document.getElementById("play").click();
 })"""
 
 
@@ -48,7 +52,7 @@ def times(browser: Browser, folder: Path) -> None:
         addresses = [f"http://127.0.0.1:{both.server_port}/{name}/" for name in ("perihel", "stock")]
         rounds = [[_first_visit(browser, address) for address in addresses] for _ in range(ROUNDS)]
         both.shutdown()
-    for column, clock in enumerate(("Wall-clock", "Processor")):
+    for column, clock in enumerate(("Wall-clock", "Main thread's processor")):
         ours, theirs = (statistics.median(pair[side][column] for pair in rounds) for side in (0, 1))
         print(f"{clock} time: Perihel {ours:.2f} s, stock PyScript {theirs:.2f} s, ratio {ours / theirs:.2f}")
 
@@ -71,23 +75,18 @@ def traffic(browser: Browser, site: Path) -> None:
 
 def _first_visit(browser: Browser, url: str) -> tuple[float, float]:
     with browser.new_context(service_workers="block") as context:
-        page = context.new_page()
-        before = _processor_seconds(browser)
+        devtools = context.new_cdp_session(page := context.new_page())
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         seconds = _arrive(page, url)
-        after = _processor_seconds(browser)
-        return seconds, sum(used - before.get(process, 0.0) for process, used in after.items())
+        metrics = {metric["name"]: metric["value"] for metric in devtools.send("Performance.getMetrics")["metrics"]}
+        return seconds, metrics["ThreadTime"]
 
 
 def _arrive(page: Page, url: str) -> float:
     if "/stock/" not in url:
         page.add_init_script(WATCH)
     page.goto(url)
-    return page.wait_for_function("window.arrived", timeout=START_TIMEOUT_MS, polling=20).json_value() / 1000
-
-
-def _processor_seconds(browser: Browser) -> dict[int, float]:
-    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    return {process["id"]: process["cpuTime"] for process in processes}
+    return page.wait_for_function("window.arrived", timeout=START_TIMEOUT_MS, polling=100).json_value() / 1000
 
 
 def _gzipped(paths: set[Path]) -> int:

@@ -11,7 +11,8 @@ from . import release, single_file
 from .archives import Files, compress, make_zip, read_folder
 from .manual import manual_files
 from .output import write_single_file, write_site
-from .runtime import runtime_files
+from .program import with_bytecode
+from .runtime import FOR_NODE, runtime_files
 from .setups import read_setups
 lazy from ...compiler.wasm import compile_wasm
 
@@ -36,6 +37,9 @@ def site_files(report: Callable[[str], None], setups: Path | None = None) -> Fil
 def _contents(report: Callable[[str], None], setups: Path | None) -> Files:
     web = _package("web")
     lecture = {"perihel/web/setups.json": json.dumps(read_setups(setups) if setups else []).encode()}
+    runtime = runtime_files(web, report)
+    pyodide = {name: runtime.pop(name) for name in list(runtime) if name.startswith(FOR_NODE)}
+    program = with_bytecode(_python(), pyodide, report) | read_folder(web / "scenarios", "perihel/web/scenarios")
     files = {
         "index.html": (web / "index.html").read_text(encoding="utf-8").encode(),
         **read_folder(web / "assets", "assets"),
@@ -43,8 +47,8 @@ def _contents(report: Callable[[str], None], setups: Path | None) -> Files:
         "licences/perihel.txt": (web / "LICENSE").read_bytes(),
         "licences/data.txt": (web / "scenarios/data/README.md").read_bytes(),
         **manual_files(web),
-        **runtime_files(web, report),
-        "runtime/perihel.bin": compress(make_zip(_python(web) | lecture)),
+        **runtime,
+        "runtime/perihel.bin": compress(make_zip(program | lecture)),
         "runtime/kernels.wasm": _kernels(report),
     }
     return release.with_sizes(files)
@@ -57,11 +61,10 @@ def _package(name: str) -> Path:
     return Path(next(iter(spec.submodule_search_locations)))
 
 
-def _python(web: Path) -> Files:
+def _python() -> Files:
     return {
         **read_folder(_package("engine"), "perihel/engine", "*.py"),
         **read_folder(_package("ui"), "perihel/ui", "*.py"),
-        **read_folder(web / "scenarios", "perihel/web/scenarios"),
     }
 
 

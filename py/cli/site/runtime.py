@@ -1,22 +1,17 @@
 """The part of the site that others wrote: Pyodide, numpy, PyScript, CodeMirror and the font. Made once, then cached."""
 
-import contextlib
-import hashlib
 import re
 import shutil
-import tempfile
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-import platformdirs
-
 from . import codemirror, tools
-from .archives import Files, compress, make_zip, read_zip
-from .errors import BuildError
+from .archives import Files, compress, make_zip, read_folder, read_zip
+from .cache import kept_files
 
 PINS = ("package.json", "package-lock.json")
 RECIPE = ("archives.py", "bytecode.py", "codemirror.py", "runtime.py", "tools.py")
+FOR_NODE = "node_modules/pyodide/"  # kept to make bytecode with, and not shipped
 FONTS = ("inter-latin-wght-normal.woff2", "inter-greek-wght-normal.woff2")
 UNUSED_NUMPY = re.compile(
     r"/tests/|_tests\.cpython|/conftest\.py|\.(pyi|pxd|h|c|a|pc)$|\.dist-info/"
@@ -26,20 +21,7 @@ UNUSED_NUMPY = re.compile(
 
 def runtime_files(web: Path, report: Callable[[str], None]) -> Files:
     recipe = [*(web / name for name in PINS), *(Path(__file__).with_name(name) for name in RECIPE)]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in recipe)).hexdigest()
-    cache = platformdirs.user_cache_path("perihel") / "runtime" / f"{digest[:16]}.zip"
-    with contextlib.suppress(OSError, zipfile.BadZipFile):  # absent or damaged: make it again
-        return read_zip(cache)
-    try:
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache.parent) as scratch:
-            files = _make(web, Path(scratch), report)
-            draft = Path(scratch, cache.name)
-            draft.write_bytes(make_zip(files))
-            draft.replace(cache)  # all or nothing
-    except OSError as error:
-        raise BuildError(f"Cannot fill the cache in {cache.parent}: {error.strerror}.") from error
-    return files
+    return kept_files("runtime", b"".join(map(Path.read_bytes, recipe)), lambda scratch: _make(web, scratch, report))
 
 
 def _make(web: Path, scratch: Path, report: Callable[[str], None]) -> Files:
@@ -58,6 +40,7 @@ def _make(web: Path, scratch: Path, report: Callable[[str], None]) -> Files:
     inter = packages / "@fontsource-variable/inter"
     bundled = {path.relative_to(packages).as_posix(): path.read_bytes() for path in sorted(packages.rglob("LICENSE*"))}
     return {
+        **read_folder(packages / "pyodide", FOR_NODE.rstrip("/")),
         **_pyodide(packages / "pyodide"),
         **_pyscript(packages / "@pyscript/core/dist"),
         **codemirror.bundle(scratch),
