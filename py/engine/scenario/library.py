@@ -17,7 +17,7 @@ SHELVES = {
         *("solar-system", "solar-system-detailed", "black-holes", "sagittarius-a", "star-cluster", "three-suns"),
         *("figure-eight", "pythagorean", "lagrange-triangle", "empty", "empty-compact", "empty-nbody"),
     ),
-    "Lessons": ("kepler-lab", "eccentric-pair", "oscillator", "adaptive-steps", "force-law"),
+    "Lessons": ("kepler-lab", "eccentric-pair", "oscillator", "adaptive-steps", "force-law", "planets-in-a-binary"),
     "Periodic orbits": (
         *("butterfly-i", "butterfly-iii", "butterfly-iv", "moth-i", "moth-ii", "moth-iii", "bumblebee", "goggles"),
         *("dragonfly", "yin-yang-ib", "yin-yang-iia"),

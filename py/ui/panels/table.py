@@ -41,6 +41,7 @@ from .physics import Physics
 from .presentation import Presentation
 from .share import Share
 from .slides import Slides
+from .stability import Stability
 from .task import Task
 from .transport import Transport
 from .validation import Validation
@@ -56,6 +57,7 @@ PANELS: list[type[Panel]] = [
     *INTEGRATOR_LAB,
     *(Chaos, Exact, Lagrange),
     OwnCode,
+    Stability,
     *(CameraPad, Calm, Manual, Help),
     Laboratories,
 ]

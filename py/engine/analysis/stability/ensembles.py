@@ -4,6 +4,7 @@ The binary has G M = a = 1. `mu` is the second star's share of the mass. Planets
 the stars' plane: about the first star (S-type), or about the barycentre of both (P-type).
 """
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -70,9 +71,14 @@ class Ensemble:
     def planets(self, radii: Sequence[float], phase: str) -> tuple[Array, Array]:
         """Positions and velocities at the start, each (2, radii × longitudes)."""
         (cos, sin), radius = cos_sin(LONGITUDES * len(radii)), np.repeat(radii, len(LONGITUDES))
-        position, velocity = (self.centre(stars)[:, None] for stars in self.stars(PHASES[phase]))
+        position, velocity = (self.centre(stars)[:, None] for stars in _stars_at_start(self, phase))
         speed = np.sqrt(self.central_gm / radius)
         return position + radius * np.array([cos, sin]), velocity + speed * np.array([-sin, cos])
+
+
+@functools.lru_cache(maxsize=256)
+def _stars_at_start(ensemble: Ensemble, phase: str) -> tuple[Array, Array]:
+    return ensemble.stars(PHASES[phase])  # in a short map, Kepler's equation would take a fifth of the time
 
 
 def lifetimes(

@@ -110,6 +110,7 @@ def setup_sweep(
     """
     measure = Table({"measure": measure}, "", ["measure"]).choice("measure", MEASURES)
     scenario = dataclasses.replace(simulation.setup(), clouds=(), events=(), homework={})  # dust moves no body
+    scenario = dataclasses.replace(scenario, view=dataclasses.replace(scenario.view, lab={}, until=None))
     if len(scenario.bodies) < 2:
         raise BadInput("a sweep needs a setup with at least two bodies")
     setup = to_toml(content_of(scenario, grains=False))

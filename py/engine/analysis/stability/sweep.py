@@ -20,7 +20,8 @@ Outcome = tuple[Any, ...]  # numbers, words and None
 Results = dict[Cell, Outcome]
 
 MOST_CELLS = 1_000_000
-TRIALS, TRIAL_SECONDS = 5, 0.03  # of an estimate
+TRIALS = 5  # tasks whose start is timed for an estimate
+TRIAL_SECONDS, LONGEST_TRIAL = 0.03, 0.4
 
 
 class Sweep(ABC):
@@ -134,7 +135,8 @@ def _seconds_for(work: Work[Any]) -> Work[float]:
     begun = share = spent = 0.0
     for _ in range(2):  # the first slices may have to compile
         begun = share = next(work, 1.0)
-    while share < 1 and (share <= begun or spent < TRIAL_SECONDS):
+    # The first moments of a run are not typical of it, so a trial goes on into the task unless that takes too long.
+    while share < 1 and (share <= begun or spent < (TRIAL_SECONDS if share > 0.25 else LONGEST_TRIAL)):
         yield 0.0
         started = perf_counter()
         share = next(work, 1.0)

@@ -1,0 +1,1 @@
+"""The parts of the "Stability map" instrument, which are imported when it is first used."""
