@@ -10,7 +10,7 @@ import rebound
 from perihel.engine.analysis.stability import BinarySweep, Results, binary_sweep
 from perihel.engine.analysis.stability.ensembles import LONGITUDES, PERIOD, PHASES, Ensemble
 
-ROUNDS = 3
+ROUNDS = 2
 MAPS = [
     ("p", 0.5, 0.0, 10_000, "1.5:4.5:31"),
     ("p", 0.3, 0.5, 5000, "2:5:31"),

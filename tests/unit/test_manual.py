@@ -17,7 +17,7 @@ from perihel.engine.analysis.validation import CHECKS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-SLOW = "build", "serve", "stability", "validate"  # their own tests run these; here their arguments are checked
+SLOW = "build", "serve", "stability", "sweep", "validate"  # their own tests run these; here they are only parsed
 
 
 def blocks(page, language):

@@ -55,7 +55,8 @@ def sweep_of(inputs: Inputs, simulation: Simulation) -> BinarySweep | SetupSweep
     )
     numbers = {key: inputs[key] for key in NUMBERS if key in inputs}
     if kind in KINDS:
-        return binary_sweep(kind, radius=ys, **numbers | {x: xs})
+        numbers[x] = xs
+        return binary_sweep(kind, radius=ys, **numbers)
     return setup_sweep(simulation, x, xs, y, ys, measure=kind, **numbers)
 
 

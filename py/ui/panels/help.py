@@ -15,6 +15,7 @@ TOPICS = {
     "measurements": {"Energy error": "model#the-ledger", "Throttle λ": "page#pacing-and-the-throttle"},
     "bodies": {"Orbital elements": "model#orbital-elements", "Mergers": "model#mergers"},
     "edit": {"Editing": "editing", "Orbital elements": "model#orbital-elements"},
+    "stability": {"Stability maps": "stability"},
     "export": {"Exports": "sharing#exports"},
     "import": {"Tables": "importing"},
     "homework": {"Homework": "homework"},
