@@ -87,7 +87,7 @@ def test_a_map_has_the_bits_of_cpython_a_fit_and_cells_that_play(ui):
     finished(ui, 35)
 
 
-@pytest.mark.works("stability-y", "stability-duration")
+@pytest.mark.works("tab-three-body", "three-body-instruments", "stability-y", "stability-duration")
 def test_a_sweep_of_the_setup_travels_in_a_link_even_from_one_of_its_cells(ui):
     open_map(ui, "three-suns")
     ui.pick("#stability-kind", "Survival time")
@@ -127,6 +127,7 @@ def test_workers_take_over_and_a_stopped_map_goes_on(ui):
     for cell in list(done)[::7]:
         assert binary_sweep("p", *cell[:2], 3000, cell[2]).run() == {cell: done[cell]}
     assert (ui.text_content("#stability-go"), ui.workers) == ("Go on", [])
+    assert ui.text_content("#stability-state") == f"{len(done):,} of 1,200 cells are done."
     ui.click("#stability-go")
     ui.locator("#stability-pace", has_text="left").wait_for()
     ui.click("#stability-go")

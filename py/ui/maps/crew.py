@@ -27,7 +27,7 @@ class Crew:
     async def fill(self, workers: int) -> None:
         sweep, done = self._progress.sweep, self._progress.done
         tasks = sweep.tasks(done)
-        helpers = [asyncio.ensure_future(self._away(tasks)) for _ in range(workers)]
+        helpers = [asyncio.ensure_future(self._away(tasks, asyncio.current_task())) for _ in range(workers)]
         try:
             for task in tasks:
                 await self._here(task)
@@ -47,14 +47,17 @@ class Crew:
         self._report(self._progress.share())
         await asyncio.sleep(0)
 
-    async def _away(self, tasks: Iterator[Task]) -> None:
+    async def _away(self, tasks: Iterator[Task], job: asyncio.Task[None] | None) -> None:
         worker, progress, target = Worker(), self._progress, f"{deliver.__module__}:{deliver.__name__}"
         try:
             with contextlib.suppress(WorkerError):
                 await worker.ready()
                 self.working.append(asyncio.current_task())
                 for task in tasks:
-                    progress.enter(task, await worker.call(target, progress.sweep.parcel(task)))
+                    outcomes = await worker.call(target, progress.sweep.parcel(task))
+                    if job and job.cancelling():  # the cancellation has yet to reach this task
+                        return
+                    progress.enter(task, outcomes)
                     self._report(progress.share())
         finally:
             worker.terminate()

@@ -25,7 +25,7 @@ class Stability(Instrument):
     TAB, NAME, TITLE = "three-body", "stability", "Stability map"
     MARKUP = f"""
     <div><h2>Which orbits last?</h2><p>Each cell is a start of its own, followed until it fails.</p></div>
-    <form id="stability-form" class="stack" novalidate>
+    <div class="stack">
       <div class="entry" style="margin:0;grid-template-columns:minmax(0,1fr) 5.5rem">
         <label class="field"><span>Map</span><select id="stability-kind">
           <optgroup label="Planets in a binary">
@@ -34,7 +34,7 @@ class Stability(Instrument):
             <option value="survival">Survival time</option><option value="lyapunov">Lyapunov exponent</option>
           </optgroup>
         </select></label>
-        <button id="stability-go" class="primary">Draw</button>
+        <button id="stability-go" form="stability-form" class="primary">Draw</button>
       </div>
       <p id="stability-fault" class="status warn" role="alert"></p>
       <figure style="position:relative;margin-top:1.1rem">
@@ -47,6 +47,8 @@ class Stability(Instrument):
       <p id="stability-cell" role="status" style="color:var(--text)"></p>
       <p id="stability-state" role="status"></p>
       <div id="stability-fit"></div>
+    </div>
+    <form id="stability-form" class="stack">
       {_axis("x", "Across")}{_axis("y", "Up")}
       <div class="fields">
         {_field("mu", "Mass ratio μ")}{_field("eccentricity", "Eccentricity")}{_field("periods", "Binary periods")}
