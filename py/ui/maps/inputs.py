@@ -20,7 +20,7 @@ RANGES = ["x_range", "y_range"]  # each is first, last and count
 NUMBERS = ["mu", "eccentricity", "periods", "duration", "closest", "escape", "refine"]
 COUNT, MOST_BODIES_OFFERED = Bounds(2, 100), 50
 OF_BINARIES = {
-    "s": {"eccentricity": [0, 0.5, 11], "mu": [0.1, 0.9, 9], "radius": [0.08, 0.36, 29]},
+    "s": {"eccentricity": [0, 0.5, 11], "mu": [0.1, 0.9, 9], "radius": [0.09, 0.48, 40]},
     "p": {"eccentricity": [0, 0.7, 15], "mu": [0.1, 0.5, 9], "radius": [1.5, 5, 36]},
 }
 ORBITS = 100  # of the swept body, in the usual duration
