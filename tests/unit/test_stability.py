@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from perihel.engine import BadInput, Simulation, load, loads
 from perihel.engine.analysis.chaos import lyapunov
 from perihel.engine.analysis.stability import (
+    SetupSweep,
     binary_sweep,
     critical_radius,
     ensembles,
@@ -19,6 +20,7 @@ from perihel.engine.analysis.stability import (
     holman_wiegert,
     setup_sweep,
 )
+from perihel.engine.analysis.stability import sweep as sweeps
 from perihel.engine.analysis.stability.charts import BREAKS_UP, LASTS, SHADES, binary_charts, setup_chart
 from perihel.engine.analysis.stability.ensembles import PERIOD, STARTS, Ensemble, lifetimes
 from perihel.engine.analysis.stability.sheet import Sheet
@@ -108,6 +110,20 @@ def test_memory_does_not_grow_with_the_duration():
 
     peak(10)
     assert peak(100_000) < 1.2 * peak(1000)
+
+
+def test_an_estimate_leaves_out_the_time_before_the_first_step(monkeypatch):
+    clock = [0.0]
+
+    def compute(self, task):
+        for share, seconds in [(0, 0), (0, 0), (1e-6, 5), *((k / 1e6, 0.01) for k in range(2, 1000))]:
+            clock[0] += seconds
+            yield share
+
+    monkeypatch.setattr(sweeps, "perf_counter", lambda: clock[0])
+    monkeypatch.setattr(SetupSweep, "compute", compute)
+    sweep = setup_sweep(load("three-suns"), "Planet.a", "3:4:4", "Planet.e", "0:0.1:3", 1)
+    assert finish(sweeps.Progress(sweep, {}).estimate()) == pytest.approx((3e4, 1e4))
 
 
 def test_the_limits_can_be_set():

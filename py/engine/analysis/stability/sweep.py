@@ -133,7 +133,8 @@ class Progress:
 
 def _seconds_for(work: Work[Any]) -> Work[float]:
     begun = share = spent = 0.0
-    for _ in range(2):  # the first slices may have to compile
+    while not begun:  # the first step may have to compile
+        yield 0.0
         begun = share = next(work, 1.0)
     # The first moments of a run are not typical of it, so a trial goes on into the task unless that takes too long.
     while share < 1 and (share <= begun or spent < (TRIAL_SECONDS if share > 0.25 else LONGEST_TRIAL)):
