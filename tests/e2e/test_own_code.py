@@ -1,6 +1,7 @@
 """The instrument "Your code"."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -102,9 +103,9 @@ def test_a_force_law_turns_the_ellipse_on_the_sky(desk):
     says(desk, "#code-facts", "−180.00° per orbit")
     expect(desk.locator("#code-progress")).to_be_hidden(**PATIENT)
     planet = "app.scene.marks['own-code'][-1].points[:2, 0].tolist()"
-    while desk.inside(planet) != pytest.approx([0.960170, -0.209562], abs=1e-5):  # cos t, and 0.75 sin t
-        assert desk.is_enabled("#code-stop") and desk.inside("app.held")
+    while desk.inside("app.held"):  # until the worker has caught up
         desk.settle()
+    assert desk.inside(planet) == pytest.approx([math.cos(6), 0.75 * math.sin(6)], abs=1e-5)
     desk.click("#reset")
     desk.settle()
     assert desk.inside(planet) == [1, 0]

@@ -10,7 +10,7 @@ from ...engine.analysis.own_code import CodeError, Orbits, OwnStep, Program, mea
 from ...engine.scenario.reader import build_scenario
 from ...engine.scenario.writer import Content
 
-BATCH_SECONDS = 0.04
+BATCH_SECONDS = 0.15  # the worker idles for about a frame between two batches
 
 # What one call leaves for the next.
 _program: Program

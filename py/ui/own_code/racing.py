@@ -12,6 +12,7 @@ from .paths import samples_from
 from .runner import Runner
 
 MOST_AHEAD = 60_000  # numbers that wait for the race to reach them
+PATIENCE_SECONDS = 20  # the other racers wait for this one
 
 
 class Guest(OutsideRacer):
@@ -35,8 +36,9 @@ class Guest(OutsideRacer):
     async def _work(self, runner: Runner, source: str, arrived: Callable[[], object], h: float, end: float) -> None:
         try:
             await runner.ready()
-            await runner.call("begin_race", source, content_of(self.world.scenario, grains=False), h, end)
-            while batch := await runner.call("more_race"):
+            setup = content_of(self.world.scenario, grains=False)
+            await asyncio.wait_for(runner.call("begin_race", source, setup, h, end), PATIENCE_SECONDS)
+            while batch := await asyncio.wait_for(runner.call("more_race"), PATIENCE_SECONDS):
                 self.feed(samples_from(batch))
                 arrived()
                 while self.queued * self.world.positions.size > MOST_AHEAD:
@@ -44,7 +46,9 @@ class Guest(OutsideRacer):
                     await self._wanted.wait()
         except (WorkerError, BadInput) as error:
             self._failure = str(error)
-            arrived()
+        except TimeoutError:
+            self._failure = f"One step took over {PATIENCE_SECONDS} s."
+        arrived()
 
     def _ask(self) -> None:
         """The steps before a fault count, so it stops only when they have been used."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..workers import Worker, WorkerError
 
-GRACE_SECONDS = 0.3  # for a call that nobody waits for any more. If it ends by then, the worker need not start again
+GRACE_SECONDS = 0.5  # for a call that nobody waits for any more. If it ends by then, the worker need not start again
 
 
 class Runner:

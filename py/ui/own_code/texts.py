@@ -28,7 +28,7 @@ MARKUP = f"""
 <div id="code-editor"></div>
 <small id="code-keys">Ctrl+Enter runs. Tab indents; to leave the editor, press Esc and then Tab.</small>
 <p id="code-text-fault" class="status warn" role="alert"></p>"""
-LABELS = {"aria-label": "Python code", "aria-describedby": "code-keys"}
+LABELS = {"aria-label": "Python code", "aria-describedby": "code-keys", "tabindex": "0"}
 NOT_KEPT = "This browser’s storage is blocked or full, so your code is not kept. Use Download."
 
 
@@ -62,7 +62,7 @@ class Texts:
             return
         callbacks = create_proxy(self._typed), create_proxy(self._run)
         self._editor = module.CodeEditor.new(dom.element("code-editor"), to_js(LABELS), *callbacks)
-        self._editor.open(self.draft.text)
+        self._fill_editor()
 
     @property
     def is_shown(self) -> bool:
@@ -130,6 +130,9 @@ class Texts:
         dom.put("code-foreign", hidden=self._key in TEMPLATES)
         dom.show("code-text-fault", "")
         self._label_reset()
+        self._fill_editor()
+
+    def _fill_editor(self) -> None:
         if self._editor:
             self._editor.open(self.draft.text)
 
@@ -149,7 +152,7 @@ class Texts:
     def _start_again(self) -> None:
         draft = self.draft
         self._keep(draft._replace(text=self._discarded or draft.original), "" if self._discarded else draft.text)
-        self._editor.open(self.draft.text)
+        self._fill_editor()
         self._replaced()
 
     def _changed_in_another_tab(self, event: Any) -> None:
