@@ -173,10 +173,9 @@ def test_a_guest_joins_the_race(ui):
     assert len(standings(ui)) == 3
 
 
-@pytest.mark.works(
-    *("integrators-instruments", "convergence-run", "convergence-plot", "convergence-step", "convergence-eta"),
-    *("convergence-duration", "convergence-halvings", "convergence-lineup", "convergence-racers", "convergence-add"),
-)
+@pytest.mark.works("integrators-instruments", "convergence-run", "convergence-plot", "convergence-step")
+@pytest.mark.works("convergence-eta", "convergence-duration", "convergence-halvings")
+@pytest.mark.works("convergence-lineup", "convergence-racers", "convergence-add")
 def test_convergence(ui):
     ui.load("kepler-lab")
     choose(ui, "convergence")

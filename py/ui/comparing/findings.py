@@ -43,7 +43,9 @@ class Measurement(NamedTuple):
 def reversal(world: World, method: str, step: float, steps: int) -> Work[Finding]:
     found = yield from lab.run_out_and_back(method, step, steps, world)
     returned = found.miss < lab.REVERSIBLE * world.size * max(1, steps / 100)
-    chaos = "It is reversible, but this run magnifies round-off" if INTEGRATORS[method].reversible else None
+    excuse = "It is reversible, but this run magnifies round-off" * INTEGRATORS[method].reversible
+    if not world.is_newtonian:
+        excuse = "It misses its start: these forces depend on velocity"
 
     def plot(width: float) -> Plot:
         gaps, x = logs(found.gaps), time_axis(world, found.times[0], found.times[-1])
@@ -54,7 +56,7 @@ def reversal(world: World, method: str, step: float, steps: int) -> Work[Finding
         return drawn
 
     ways = (Line(polyline(way[:, tracked(world)]), series) for series, way in enumerate((found.out, found.back), 1))
-    verdict = "It returns to its start" if returned else chaos or "It misses its start"
+    verdict = "It returns to its start" if returned else excuse or "It misses its start"
     return Finding(verdict, {"Miss of the start": number(found.miss)}, plot, tuple(ways))
 
 
