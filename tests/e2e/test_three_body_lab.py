@@ -8,6 +8,7 @@ import pytest
 from perihel.engine import load
 from perihel.engine.analysis.chaos import lyapunov
 from perihel.engine.analysis.work import finish
+from perihel.engine.scenario.library import built_in
 
 
 def use(ui, instrument, scenario):
@@ -168,3 +169,17 @@ def test_a_click_in_the_section_starts_an_orbit_with_its_jacobi_constant(ui):
     ui.wait_for_selector("#section-plot path[style*=accent][d^=M]")
     own = [float(row[1]) for row in saved_rows(ui, "#section-plot + div [name=csv]") if row[0] == "Test body"]
     assert own and min(own) - 0.05 < x < max(own) + 0.05
+
+
+def test_a_ring_marks_the_latest_crossing_of_the_body_on_the_sky(ui):
+    ui.load("l1-passage")
+    assert ui.locator("#section-plot circle").count() == 0
+    ui.inside("bool(app.go_to(8))")
+    ui.wait_for_selector("#section-plot circle")
+
+
+def test_an_exercise_can_bring_its_own_method(ui):
+    lab = 'instrument = "chaos"\nperturb = true\nintegrator = "verlet"\nstep = 0.01\nduration = 20'
+    ui.load(f"{built_in('pythagorean')}\n[view.lab]\n{lab}")
+    ui.wait_for_selector("#chaos-verdict:text('Unresolved')")
+    assert ui.inside("[app.simulation.method.integrator, app.simulation.method.step]") == ["verlet", 0.01]

@@ -33,6 +33,12 @@ def test_a_kepler_orbit_is_never_called_chaotic(e, offset, duration):
     assert result.lyapunov_time is None
 
 
+def test_the_usual_offset_is_not_lost_in_the_rounding_of_distant_moons():
+    simulation = load("solar-system-detailed", dust=False)
+    assert finish(chaos.lyapunov(simulation)).verdict == Verdict.REGULAR
+    assert "larger" in finish(chaos.lyapunov(simulation, offset=1e-10)).reason
+
+
 def test_unresolved_encounters_give_no_exponent():
     result = finish(chaos.lyapunov(load("pythagorean", integrator="verlet", step=1e-3), 20))
     assert (result.verdict, result.exponent) == (Verdict.UNRESOLVED, None)

@@ -21,7 +21,7 @@ from ..table import Table
 from .twins import Run, gap, phase, separation
 from .work import Work, in_turn, part
 
-OFFSET = 1e-8
+OFFSET = 1e-8  # for a system whose largest coordinate is near 1
 TOLERANCE = 1e-2  # the usual one for a prediction
 SAMPLES = 120
 MOST_INTERVALS = 100_000
@@ -59,7 +59,7 @@ def plan_for(simulation: Simulation, **given: Any) -> Plan:
     interval = table.number("interval", duration / SAMPLES, least=duration / MOST_INTERVALS, most=duration)
     size = 10.0 ** round(math.log10(float(abs(phase(state)).max()) or 1.0))
     finest, coarsest = (float(f"{share * size:.0e}") for share in (FINEST_OFFSET, COARSEST_OFFSET))
-    offset = table.number("offset", min(max(OFFSET, 1000 * finest), coarsest / 100), above=0)
+    offset = table.number("offset", float(f"{OFFSET * size:.0e}"), above=0)
     if not finest <= offset <= coarsest:
         cause = "rounding would swamp it" if offset < finest else "the twin would be no close neighbour"
         raise BadInput(f"'offset' must be from {finest:g} to {coarsest:g} here; at {offset:g}, {cause}")
@@ -170,7 +170,7 @@ def lyapunov(simulation: Simulation, duration: float | None = None, **plan: Any)
         others = yield from part(in_turn([_follow(Run.of(simulation), other) for other in plans]), 1, 2)
         exponents = [other.first(len(whole.times)).exponent for other in others]
         if not np.allclose(exponents, whole.exponent, rtol=AGREEMENT / 2, atol=0):
-            advice = "Use an offset nearer the usual one, or a shorter duration."
+            advice = f"Use a {'larger' if exponents[0] > exponents[1] else 'smaller'} one, or a shorter duration."
             verdict, reason = Verdict.UNRESOLVED, f"The rate is unresolved: it changes with the offset. {advice}"
     ended = "" if verdict == Verdict.UNRESOLVED else whole.ended or half.ended
     return Lyapunov(checked, verdict, f"{reason} {ended}".strip(), whole, half)
