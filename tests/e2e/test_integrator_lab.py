@@ -160,6 +160,13 @@ def test_any_setup_can_be_raced_and_the_clock_stops_at_the_end(ui):
     assert ui.inside("app.scene.marks['race']") == []
 
 
+def test_an_edit_leaves_the_step_of_a_lesson_alone(ui):
+    ui.load("kepler-lab")
+    ui.inside("app.edit(lambda sky: sky.add_body(mass=0.1, position=[3, 0], velocity=[0, 0.5]), None)")
+    ui.advance_to(1)
+    assert [row[0] for row in standings(ui).values()] == [11, 21, 41]
+
+
 @pytest.mark.works("race-dismiss")
 def test_a_guest_joins_the_race(ui):
     ui.load("kepler-lab")

@@ -90,6 +90,7 @@ class RaceBench(Bench):
 
     def take(self, changes: Inputs, place: str = "") -> None:
         super().take(changes, place)
+        super().take(self.values)  # the defaults count as given, so that an edit of the bodies leaves the step alone
         self._wanted = self._wanted or bool(place)
 
     def change(self, key: str, value: object) -> None:
@@ -98,7 +99,7 @@ class RaceBench(Bench):
             return
         world = self.world()
         leads = bool(self.values) and self._is_on_stage(lineup.entries(self.values, world)[0], world)
-        self.take({**self.values, key: value})
+        self.take({key: value})
         if leads and not self._is_on_stage(first := lineup.entries(self.values, world)[0], world):
             self._put_on_stage(first)
 
