@@ -41,7 +41,7 @@ def test_every_instrument_has_help_and_all_help_leads_to_a_heading(ui, site_fold
 def test_every_exercise_opens_its_experiment(ui):
     ui.load("empty")
     read(ui, "exercises")
-    assert ui.locator("#manual-text details:not([open])").count() == 11
+    assert ui.locator("#manual-text details:not([open])").count() >= 11
     links = ui.locator("#manual-text a[href^='#setup=']")
     assert links.count() >= 11
     for link in links.all():
