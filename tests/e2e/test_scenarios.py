@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from perihel.engine import SCENARIOS, load
+from perihel.engine.scenario.library import SHELVES
 from tests.e2e.pilot import body, difference, setup
+from tests.lessons import LESSONS, USUAL
 
 FOLDER = Path(__file__).parents[2] / "scenarios"
 
@@ -20,6 +22,7 @@ def test_400_frames(ui, name):
     ui.load("empty")
     backdrop = ui.picture()
     ui.click("#open-gallery")
+    ui.click(f'#shelf [value="{next(shelf for shelf in SHELVES if name in SHELVES[shelf])}"]')
     ui.click(f'[data-scenario="{name}"]')
     ui.click("#play")  # a choice starts playing
     reference, first, start = load(name), ui.picture(), ui.state()
@@ -27,7 +30,7 @@ def test_400_frames(ui, name):
     assert ui.text_content("#blurb") == reference.scenario.text
     for _ in range(8):
         ui.frames(50)
-        assert ui.state()["energy_error"] < 1e-5
+        assert ui.state()["energy_error"] < LESSONS.get(name, USUAL)
     state, last = ui.state(), ui.picture()
     assert state["frame"] == start["frame"] + 400
     assert state["time"] > start["time"]

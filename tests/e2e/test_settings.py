@@ -16,7 +16,9 @@ CONTROLS = """() => [...document.querySelectorAll("button, input, select, textar
 def test_every_control_is_worked_by_some_test(ui):
     sources = "".join(path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("test_*.py"))
     claimed = {
-        name for marks in re.findall(r"mark\.works\((.*?)\)", sources, re.S) for name in re.findall(r'"(.*?)"', marks)
+        name
+        for marks in re.findall(r"mark\.works\((.*?)\)\n[@d]", sources, re.S)
+        for name in re.findall(r'"(.*?)"', marks)
     }
     assert set(ui.evaluate(CONTROLS)) - claimed == set()
 

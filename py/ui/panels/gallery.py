@@ -11,7 +11,7 @@ from ...engine.scenario.library import SHELVES, heading
 from .. import dom
 from ..app import start_built_in
 from ..formats import Markup, markup
-from ..jobs import Job
+from ..jobs import Job, work_through
 from ..scene import Scene
 from . import Panel
 
@@ -82,6 +82,10 @@ class Gallery(Panel):
             time = max(PICTURE_FRAMES * float(simulation.state.pace), simulation.scenario.view.trail or 0.0)
             while not simulation.advance_towards(time, 0.02, scene.watch, every_step=scene.shows_loops):
                 await asyncio.sleep(0)
+            if simulation.scenario.view.lab.get("instrument") == "race":
+                from ..comparing.tracks import lesson_picture
+
+                scene.marks["race"] = await work_through(lesson_picture(simulation), lambda _: None)
             scene.camera.box = 0, 0, *size
             scene.camera.zoom_by(ZOOMS.get(name, 1.0))
             sky = painter.Sky.new(canvas, memory)
