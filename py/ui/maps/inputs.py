@@ -24,6 +24,7 @@ OF_BINARIES = {
     "p": {"eccentricity": [0, 0.7, 15], "mu": [0.1, 0.5, 9], "radius": [1.5, 5, 36]},
 }
 ORBITS = 100  # of the swept body, in the usual duration
+MOST_FRAMES = 100_000  # unless far faster bodies set the pace
 
 
 def completed(given: Inputs, simulation: Simulation) -> Inputs:
@@ -77,9 +78,9 @@ def _usual_sweep(simulation: Simulation) -> tuple[str, str, float]:
         raise BadInput("a sweep needs a setup with at least two bodies")
     masses = simulation.masses
     body = simulation.names[int(masses.argmin())]
-    orbit = simulation.orbit(body)
+    orbit, longest = simulation.orbit(body), MOST_FRAMES * float(simulation.state.pace)
     if orbit and masses.min() < 0.01 * masses.sum() and orbit.elements.e < 1 and math.isfinite(orbit.elements.i):
-        return f"{body}.a", f"{body}.e", rounded(ORBITS * float(orbit.elements.period))
+        return f"{body}.a", f"{body}.e", rounded(min(ORBITS * float(orbit.elements.period), longest))
     return f"{body}.x", f"{body}.y", plan_for(simulation).duration
 
 

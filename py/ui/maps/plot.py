@@ -1,4 +1,4 @@
-"""A map as SVG. Its cells differ by colour, and also by lightness, a dot or a cross."""
+"""A map as SVG. Its cells differ by colour, and also by lightness, a dot, a stroke or a cross."""
 
 import bisect
 
@@ -21,8 +21,13 @@ FILLS = {
     NO_RESULT: ("well", 1.0),
     WAITING: ("well", 1.0),
 }
+SIGNS = {LASTS: "m-.75 0h1.5", BREAKS_UP: "m-3 3l6 -6", NO_RESULT: "m-3 -3l6 6m0 -6l-6 6"}
 FITTED, PUBLISHED = "none", "6 4"  # dashes
 ROW, SWATCH = 18, 12  # of the key
+
+
+def _brief(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,.10g}"
 
 
 class MapPlot(Plot):
@@ -66,7 +71,7 @@ class MapPlot(Plot):
         outline = "".join(f"M{x:g} {y:g}h{w:g}v{h:g}h{-w:g}z" for x, y, w, h in boxes)
         self.parts.append(f'<path d="{outline}" style="fill:var(--{colour});opacity:{opacity:.2f}"/>')
         middles = [f"M{x + w / 2:g} {y + h / 2:g}" for x, y, w, h in boxes]
-        if sign := {LASTS: "m-.75 0h1.5", NO_RESULT: "m-3 -3l6 6m0 -6l-6 6"}.get(look):
+        if sign := SIGNS.get(look):
             marks = "".join(middle + sign for middle in middles)
             self.parts.append(f'<path d="{marks}" style="stroke:var(--text-2);stroke-width:1.5"/>')
 
@@ -99,7 +104,7 @@ class MapPlot(Plot):
         for look, words in chart.key.items():
             self._cells(look, [(*self._entry(SWATCH, words), SWATCH, SWATCH)])
         ramp = chart.ramp
-        x, y = self._entry(SHADES * SWATCH, f"{ramp.label}: {ramp.mildest:,.6g} to {ramp.worst:,.3g}")
+        x, y = self._entry(SHADES * SWATCH, f"{ramp.label}: {_brief(ramp.mildest)} to {_brief(ramp.worst)}")
         for shade in range(SHADES):
             self._cells(shade, [(x + shade * SWATCH, y, SWATCH, SWATCH)])
         if chart.boundary:

@@ -178,7 +178,7 @@ class BinarySweep(Sweep):
             {
                 "format": 1,
                 "units": "nbody",
-                "title": f"A planet around {'one star' if self.kind == 's' else 'both stars'}",
+                "title": f"Around {'one star' if self.kind == 's' else 'both stars'}",
                 "summary": f"Radius {radius:g} in a binary with μ = {mu:g} and e = {e:g}, whose period is 2π.",
                 "pace": min(orbit, 2 * PERIOD) / 60,
                 "view": {"span": 2.6 * max(radius, max(mu, 1 - mu) * (1 + e)), "trail": 3 * max(orbit, PERIOD / 3)},
