@@ -23,6 +23,7 @@ def draw(curves: dict[Problem, dict[str, list[Outcome]]], path: Path) -> None:
         axes.axhline(problem.allowed, color="black", linewidth=1)
         axes.set(title=problem.title, xlabel="time, ms", ylabel=f"error, {problem.unit}")
         axes.set_ylim(problem.allowed / 1e3, problem.allowed * 1e3)
+        axes.tick_params(which="minor", labelbottom=False)
         axes.grid(color="0.92")
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
     figure.savefig(path, dpi=100)

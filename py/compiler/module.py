@@ -59,6 +59,8 @@ def _trace(module: Any, name: str, variant: Variant, numbers: int, integer: Any,
     signature = ir.FunctionType(ir.VoidType(), [POINTER] * len(variant.records) + [F64] * numbers)
     function = ir.Function(module, signature, name)
     tracer = Tracer(Emitter(function, integer), find_routine)
+    if dict(variant.fixed).get("wide"):
+        tracer.usual_width = min(widest, 4)
     lengths: dict[str, int | Index] = {}  # sizes of the same name are the same in all records of a call
     records = [
         _symbolic(kind, pointer, tracer, dict(variant.fixed), lengths, widest)

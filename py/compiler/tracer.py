@@ -17,6 +17,7 @@ class Tracer:
         self.emit, self.find_routine = emit, find_routine
         self.buffers: list[Buffer] = []
         self.widths: dict[Any, int] = {}  # lengths whose elements are written more than LANES at a time
+        self.usual_width = LANES  # for all other lengths
         self.scope: tuple[object, ...] = ()  # the loops and branches that are open
         self.spare: tuple[Any, ...] = ()  # where the first record's spare rows lie
         self.unbroken: Index | None = None  # the position in a vector loop that has skipped no element so far
@@ -60,7 +61,7 @@ class Tracer:
             raise TraceError("the targets of one `store` must have the same length")
         else:
             length = lengths.pop()
-            for last in self.emit.strides(0, length, self.widths.get(length, LANES)):
+            for last in self.emit.strides(0, length, self.widths.get(length, self.usual_width)):
                 elements = [(t, (*at, last), value) for t, value in pairs for at in positions(t.shape[:-1])]
                 self.unbroken = last if last.lanes > 1 else None
                 self._write(elements, in_loop=True)

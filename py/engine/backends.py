@@ -13,7 +13,7 @@ from .forces.gravity import find_potential
 from .kernel import Record, Switch
 from .kernel.record import CAPACITIES
 from .kernel.variant import Variant
-from .state import Leg, State
+from .state import FEW_BODIES, Leg, State
 from .stepping import OWN_LOOPS, advance, advance_untabled, advance_wisdom_holman, prepare
 
 Kernel = Callable[..., None]
@@ -60,7 +60,7 @@ def _main_loop_for(kernel: Kernel, state: State) -> Fixed:
     """Only a machine with a compiler can afford one main loop for each setting of the switches."""
     if IN_PAGE:
         return THREE_BODIES if kernel is advance and state.bodies == state.massive == 3 else ()
-    return tuple((name, int(state.array(name))) for name in SWITCHES)
+    return *((name, int(state.array(name))) for name in SWITCHES), ("wide", int(state.bodies > FEW_BODIES))
 
 
 def _variant(kernel: Kernel, dim: int, capacity: int, fixed: Fixed = ()) -> Variant:

@@ -147,8 +147,11 @@ def _slow_rate(state: State, i: Pick, j: Pick) -> Array:
 
 def _alarms(state: State, i: Pick, j: Pick) -> tuple[Array, Array]:
     """1 for a pair in a family that the next substep may not resolve, or may bring into contact."""
-    crossed = state.step / state.substeps * np.sqrt(squared_rate(state, i, j))
-    alarm = np.where((crossed < UNRESOLVED) & (_crowding(state, i, j) + crossed + crossed**2 < 0.9), 0.0, 1.0)
+    r, v = separation(state, i, j), state.velocity[j] - state.velocity[i]
+    inverse = 1 / np.sqrt(dot(r, r))
+    speed = np.sqrt(np.maximum((state.gm[i] + state.gm[j]) * inverse, dot(v, v)))
+    crossed, crowding = state.step / state.substeps * speed * inverse, (state.radius[i] + state.radius[j]) * inverse
+    alarm = np.where((crossed < UNRESOLVED) & (crowding + crossed + crossed**2 < 0.9), 0.0, 1.0)
     return alarm, alarm
 
 

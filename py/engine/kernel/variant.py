@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class Variant(NamedTuple):
-    """`fixed` holds sizes and switches by name. Fixing more makes the code faster, and never changes a result."""
+    """`fixed` holds sizes and switches by name. Fixing more makes the code faster, and never changes a result.
+
+    With `wide` fixed at 1, every loop whose elements are independent takes four at a time, where the processor can.
+    """
 
     kernel: Callable[..., None]
     records: tuple[type, ...]  # the kind of `Record` of each argument
