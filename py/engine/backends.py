@@ -40,6 +40,8 @@ def run(backend: str, kernel: Kernel, state: State | Planets, *others: Record) -
         with np.errstate(all="ignore"):  # the kernels look for NaN themselves
             kernel(state, *others)
         return
+    if tuple(map(type, (state, *others))) != KERNELS.get(kernel, (State, Leg)):  # it would write all over them
+        raise TypeError(f"{kernel.__name__} takes other records")
     if any((other.capacity, other.sizes["dim"]) != (state.capacity, state.dim) for other in others):
         raise ValueError("these records were not made for each other")
     fixed = _main_loop_for(kernel, state) if isinstance(state, State) and kernel in MAIN_LOOPS else ()

@@ -66,7 +66,8 @@ def system(laws, bodies, massive, dim=3, flat=False):
 
 def calls(state, leg):
     """Every kernel, in an order in which a run could call them."""
-    order = [prepare, move_dust, advance, *(kernel for kernel in KERNELS if kernel not in (prepare, advance))]
+    rest = [kernel for kernel, records in KERNELS.items() if records[0] is State and kernel not in (prepare, advance)]
+    order = [prepare, move_dust, advance, *rest]
     return [(kernel, [state, leg][: len(KERNELS[kernel])]) for kernel in order]
 
 
@@ -169,3 +170,10 @@ def test_a_leg_never_takes_more_waypoints_than_it_has_rows(backend):
     run(backend, prepare, state)
     run(backend, advance, state, leg)
     assert leg.waypoints == 3
+
+
+def test_compiled_code_is_never_given_the_wrong_records():
+    state, leg = system("plain", 3, 3)
+    for records in [(state,), (leg, state)]:
+        with pytest.raises(TypeError, match="takes other records"):
+            run("compiled", advance, *records)
