@@ -1,6 +1,7 @@
 """The system's own Firefox and WebKit, which Playwright cannot drive. WebKit needs a display, such as `xvfb-run`'s."""
 
 import contextlib
+import json
 import shutil
 from collections.abc import Iterator
 from typing import Any
@@ -22,7 +23,8 @@ class Tab:
         driver.set_script_timeout(PATIENCE_SECONDS)
 
     def evaluate(self, function: str, argument: Any = None) -> Any:
-        return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
+        """In the page itself. Arrays from the driver's own realm would slow the page's JavaScript many times over."""
+        return self.driver.execute_script("return window.eval(arguments[0])", f"({function})({json.dumps(argument)})")
 
     def add_script_tag(self, content: str) -> None:
         self.evaluate("(text) => { document.head.appendChild(document.createElement('script')).text = text }", content)

@@ -26,7 +26,7 @@ BY_MESSAGE = """async ([name, time]) => {
   return JSON.stringify((await ask("advanceTo", time)).state);
 }"""
 WORKER = """async (source) => {
-  const { loadPyodide } = await window.eval("import('bundle://site/assets/start/interpreter.js')");
+  const { loadPyodide } = await import("bundle://site/assets/start/interpreter.js");
   return (await loadPyodide()).runPythonAsync(source);
 }"""
 
@@ -76,7 +76,7 @@ def test_embedded_in_another_site(tab, site, tmp_path, sandbox):
         tab.driver.switch_to.frame(0)
         tab.wait_for("return document.getElementById('poster')").click()
         tab.driver.switch_to.default_content()
-        assert tab.evaluate("() => window.eval('ready')")["perihel"] == "ready"
+        assert tab.evaluate("() => ready")["perihel"] == "ready"
         check_bits(tab, BY_MESSAGE)
 
 

@@ -136,6 +136,16 @@ def test_a_setups_instrument_is_shown_whatever_the_controls(guest):
     assert frame.is_hidden("#tools")
 
 
+def test_code_from_the_parent_is_shown_and_not_run(guest):
+    page, frame = guest
+    lab = """[view.lab]\ninstrument = "own-code"\ncode = "print('from the parent')" """
+    ask(page, "load", setup(body("A", 1.0, [0, 0], [0, 0])) + lab)
+    ask(page, "play")
+    expect(frame.locator("#own-code")).to_contain_text("print('from the parent')")
+    frame.evaluate("perihel.frames(10)")
+    assert page.workers == []
+
+
 def test_it_leaves_wheel_and_keys_to_the_page_and_rests_out_of_view(guest):
     page, frame = guest
     ask(page, "play")

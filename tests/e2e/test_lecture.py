@@ -87,15 +87,15 @@ def test_presenting(ui):
 
 
 def test_a_link_from_a_file_asks_for_a_hosted_address(lecture):
-    page = Pilot(lecture)
-    page.load("figure-eight")
-    page.click("#open-tools")
-    page.click("#tab-share")
-    page.click("#copy-link")
-    assert page.input_value("#link").startswith("#setup=")
-    assert page.evaluate("document.activeElement.id") == "address"
-    page.enter("#address", page.url)
-    assert "address on the web" in page.text_content("#address-fault")
-    page.enter("#address", "example.org/sky/")
-    page.click("#copy-link")
-    assert page.input_value("#link").startswith("https://example.org/sky/#setup=")
+    lecture.evaluate("perihel.load('figure-eight')")
+    lecture.click("#open-tools")
+    lecture.click("#tab-share")
+    lecture.click("#copy-link")
+    assert lecture.input_value("#link").startswith("#setup=")
+    assert lecture.evaluate("document.activeElement.id") == "address"
+    lecture.fill("#address", lecture.url)
+    lecture.keyboard.press("Enter")
+    assert "address on the web" in lecture.text_content("#address-fault")
+    lecture.fill("#address", "example.org/sky/")
+    lecture.click("#copy-link")
+    assert lecture.input_value("#link").startswith("https://example.org/sky/#setup=")
