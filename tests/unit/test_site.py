@@ -48,7 +48,7 @@ def contents(folder):
 def test_the_page_gets_engine_interface_and_scenarios_only(files):
     names = members(files["runtime/perihel.bin"])
     assert {name.split("/")[1] for name in names} == {"engine", "ui", "web"}
-    assert "perihel/ui/__pycache__/main.cpython-314.pyc" in names
+    assert {"perihel/ui/main.pyc", "perihel/engine/integrators/splitting.py"} <= set(names)
     assert any(name.startswith("perihel/web/scenarios/data/") for name in names)
 
 

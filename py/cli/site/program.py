@@ -9,10 +9,11 @@ from .archives import Files, make_zip, read_zip
 from .cache import kept_files
 
 TAG = "cpython-314"  # of Pyodide's Python
+SHOWN = "perihel/engine/integrators/"  # the page shows the source of a step, so these keep theirs
 
 
 def with_bytecode(sources: Files, pyodide: Files, report: Callable[[str], None]) -> Files:
-    """The sources stay, since the page shows some of them. `pyodide` is npm's package."""
+    """`pyodide` is npm's package."""
 
     def make(scratch: Path) -> Files:
         report("Compiling Perihel to bytecode")
@@ -21,10 +22,12 @@ def with_bytecode(sources: Files, pyodide: Files, report: Callable[[str], None])
             (scratch / name).write_bytes(data)
         (archive := scratch / "program.zip").write_bytes(make_zip(sources))
         tools.precompile(scratch, archive)
-        return {_beside_source(name): code for name, code in read_zip(archive).items()}
+        return read_zip(archive)
 
     recipe = make_zip(sources | pyodide) + Path(__file__).with_name("bytecode.py").read_bytes()
-    return sources | kept_files("bytecode", recipe, make)
+    shown = {name: text for name, text in sources.items() if name.startswith(SHOWN)}
+    compiled = kept_files("program", recipe, make)
+    return shown | {_beside_source(name) if name.startswith(SHOWN) else name: code for name, code in compiled.items()}
 
 
 def _beside_source(name: str) -> str:

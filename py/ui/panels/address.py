@@ -51,6 +51,8 @@ class Address(Panel):
         dom.put("address-form", hidden=not private)
         dom.put("address", value=(private and self._store.get(KEY)) or "")
         dom.on_change("address", self._entered)
+        # If the message went only on leaving the field, Copy link would move away from under the press.
+        dom.listen("address", "input", lambda _: dom.mark_fault("address", "address-fault"))
 
     def _entered(self, _: str) -> None:
         _check(needed=False)
