@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run site test test-browsers test-installed bench bench-browsers browser
+.PHONY: run site test test-browsers test-installed endurance bench bench-browsers browser
 
 run: .venv/installed
 	$(BIN)/perihel serve
@@ -9,12 +9,16 @@ run: .venv/installed
 site: .venv/installed
 	$(BIN)/perihel build dist
 
-test: .venv/installed-dev browser
+test: .venv/installed-dev browser node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --explicit-package-bases py
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+# 100,000 frames, 100 changes of scenario and some thousands of random actions.
+endurance: .venv/installed-dev browser
+	ENDURANCE=1 $(BIN)/pytest -s tests/e2e/test_endurance.py
 
 bench: .venv/installed-dev browser
 	$(BIN)/python -m bench
@@ -41,6 +45,10 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	touch $@ .venv/installed
+
+node_modules: package-lock.json
+	npm ci --silent --ignore-scripts
+	touch $@
 
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 

@@ -60,7 +60,7 @@ async def plot_canvas(svg: Any, plot: Plot) -> Any:
     image.src = "data:image/svg+xml," + quote(js.XMLSerializer.new().serializeToString(copy))
     await image.decode()
     pen = _sheet(width, height + BAND, PLOT_RATIO, "--panel")
-    _write(pen, dom.element("title").textContent, 15, MARGIN, 26, plot.width)
+    _write(pen, plot.title or dom.element("title").textContent, 15, MARGIN, 26, plot.width)
     _write(pen, f"{plot.y.heading} against {plot.x.heading}", 11, MARGIN, 44, plot.width)
     pen.drawImage(image, 0, BAND, width, height)
     return pen.canvas

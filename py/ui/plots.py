@@ -75,6 +75,8 @@ class Plot:
     `names` are those of the lines that are to be named at their end, for which there is then room on the right.
     """
 
+    title = ""  # of an exported picture that is not about the scenario on stage
+
     def __init__(
         self, width: float, height: float, x: Axis, y: Axis, description: str, names: Collection[str] = ()
     ) -> None:

@@ -52,10 +52,14 @@ def new_page(browser: Browser, site_url: str, problems: list[str]) -> Callable[.
             if not request.url.startswith((*may_ask, "blob:", "data:")):
                 problems.append(f"outside request: {request.url}")
 
+        def failed(request: Request) -> None:
+            if request.failure != "net::ERR_ABORTED":  # as when a preview is closed while it loads
+                problems.append(f"failed request: {request.url}")
+
         context = browser.new_context(**{"viewport": DESKTOP, **context_options})
         context.on("console", lambda message: problems.append(f"console.{message.type}: {message.text}"))
         context.on("weberror", lambda event: problems.append(f"page error: {event.error}"))
-        context.on("requestfailed", lambda request: problems.append(f"failed request: {request.url}"))
+        context.on("requestfailed", failed)
         context.on("request", check)
         return context.new_page()
 

@@ -47,13 +47,14 @@ def names(ui):
     return [each["name"] for each in ui.state()["bodies"]]
 
 
-@pytest.mark.works("tab-share", "copy-link")
+@pytest.mark.works("tab-share", "copy-link", "link")
 def test_a_link_gives_the_same_bits_in_another_browser_and_in_python(ui, new_page):
     ui.load("solar-system")
     ui.inside("app.edit(lambda s: s.add_body('Hole', mass=3, position=[9, 1, 0], velocity=[-9, 0, 0]), 'Hole')")
     ui.advance_to(1.25)
     share(ui)
     ui.click("#copy-link")
+    ui.click("#link")
     link = ui.input_value("#link")
     other = Pilot(new_page())
     visit(other.page, link)
@@ -168,7 +169,7 @@ def test_plots_export_their_numbers_and_their_picture(ui):
 
 @pytest.mark.works(
     *("homework", "homework-task", "homework-form", "homework-more", "homework-fewer", "homework-copy"),
-    *("homework-save", "identifier", "personalise", "task-run"),
+    *("homework-save", "homework-link", "identifier", "personalise", "task-run"),
 )
 def test_homework_goes_from_the_form_to_a_student_and_to_the_grader(ui):
     ui.load(loads(TABLE, units="astro").to_toml())
@@ -185,6 +186,7 @@ def test_homework_goes_from_the_form_to_a_student_and_to_the_grader(ui):
     ui.fill("#homework-form [name=high]", "6")
     file = saved(ui, "#homework-save")
     ui.click("#homework-copy")
+    ui.click("#homework-link")
     link = ui.input_value("#homework-link")
     scenario = load(link).scenario
     assert read_homework(scenario) == read_homework(loads(file.read_text(encoding="utf-8")).scenario)

@@ -35,6 +35,7 @@ class MapPlot(Plot):
         xs, ys = edges(chart.xs), edges(chart.ys)
         x, y = Axis(xs[0], xs[-1], chart.x_label), Axis(ys[0], ys[-1], chart.y_label)
         super().__init__(width, min(320, 0.7 * width), x, y, f"Stability map: {chart.title}")
+        self.title = chart.title
         self.parts = [part for part in self.parts if 'class="grid"' not in part]
         self._sweep, self._chart, self._done, self._looks = sweep, chart, done, chart.looks(done)
         self._columns: list[float] = np.rint([self._across(xs)])[0].tolist()  # whole pixels leave no seams
