@@ -92,7 +92,9 @@ def solar_ledger() -> Results:
         energies = run.energies
         return [run.energy_error, energies.kinetic + energies.potential]
 
-    runs = [load("solar-system", dust=False, step=5.6e-3, relativity=on) for on in (False, True)]
+    runs = [
+        load("solar-system", dust=False, integrator="blanes-moan6", step=5.6e-3, relativity=on) for on in (False, True)
+    ]
     newton, einstein = yield from in_turn([sample(run, 5.6e-3 * np.arange(0.0, 3572, 5), measure) for run in runs])
     return [
         about("Newton", newton[:, 0].max(), 7e-13, 3),
