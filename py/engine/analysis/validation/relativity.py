@@ -148,7 +148,7 @@ CHECKS = [
         "theory for the factor 16; ranges from a reference computation of the same equation",
         residual,
     ),
-    Check("Solar system: the worst energy error in 20 years", REFERENCE, solar_ledger),
+    Check("Solar system: the worst energy error in 20 years of Blanes-Moan 6", REFERENCE, solar_ledger),
     Check(
         "Black holes of 36 and 29 Suns merge",
         f"Peters, Phys. Rev. 136, B1224 (1964), for the time to coalesce; contact times from {REFERENCE}",
