@@ -126,6 +126,6 @@ def _per_step(page: Page, setup: str, steps: int) -> float:
 def _steps_in_a_round(page: Page, setup: str) -> int:
     """Finding this also warms the kernels up."""
     steps = 4
-    while (took := steps * _per_step(page, setup, steps)) < ROUND_MS / 8:
+    while (took := steps * min(_per_step(page, setup, steps) for _ in range(3))) < ROUND_MS / 8:
         steps *= 4
     return int(steps * ROUND_MS / took)
