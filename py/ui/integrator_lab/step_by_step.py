@@ -40,7 +40,7 @@ class WalkBench(Bench):
         {field("step-by-step-step", "Step h")}</div>
       {fault_line("step-by-step")}
     </div>
-    <table id="walk-table"></table>
+    <div class="wide" tabindex="0"><table id="walk-table"></table></div>
     <figure id="walk-code"><h3>The engine’s own code</h3>
       <pre id="walk-source" tabindex="0" role="group" aria-label="Source code"
         style="{CODE_STYLE};font-size:var(--small)"></pre></figure>"""

@@ -18,7 +18,7 @@ from ..scene import Overlay
 from .editor import Editing
 
 MARKUP = """<button id="handle" title="Arrow keys change the velocity; with Shift they move the body" data-keep-clear
-  hidden><span id="handle-speed"></span></button>"""
+  hidden><i id="handle-name" class="unseen"></i> <span id="handle-speed"></span></button>"""
 GAP = 40.0  # pixels from the body to the handle at speed 0, so that a finger can take either
 CIRCULAR_PIXELS, LONGEST_PIXELS = 45.0, 130.0
 KEY_PIXELS = 4.0
@@ -189,7 +189,7 @@ class Handles(Editing):
         dom.show(
             "handle-speed", formats.speed(math.hypot(*self._motion() + speeded), self.app.simulation.scenario.units)
         )
-        dom.put("handle", ariaLabel=f"Velocity of {body}")
+        dom.show("handle-name", f"Velocity of {body}:")
 
 
 def _with_gap(arrow: Array) -> Array:

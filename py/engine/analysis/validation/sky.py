@@ -33,8 +33,10 @@ def ephemeris() -> Results:
 
 
 def real_sky() -> Results:
-    einstein = yield from part(run_to(load("solar-system", dust=False, step=2e-3), 10), 0, 2)
-    newton = yield from part(run_to(load("solar-system", dust=False, step=2e-3, relativity=False), 10), 1, 2)
+    einstein = yield from part(run_to(load("solar-system", dust=False, integrator="blanes-moan6", step=2e-3), 10), 0, 2)
+    newton = yield from part(
+        run_to(load("solar-system", dust=False, integrator="blanes-moan6", step=2e-3, relativity=False), 10), 1, 2
+    )
     return [
         *(below(name, _miss_km(einstein, name), 20) for name in PLANETS),
         near("Earth and Moon as one body", _miss_km(einstein, "Earth"), 1039, percent=10),
