@@ -7,7 +7,7 @@ from typing import Any
 import js
 from pyodide.ffi import create_proxy
 
-from .formats import Markup
+from .formats import Markup, capitalised
 
 
 @functools.cache
@@ -76,7 +76,11 @@ def is_visible(name: str) -> bool:
     return not element(name).closest("[hidden], details:not([open])")  # asking the browser would force a layout
 
 
+def reveal(name: str) -> None:
+    element(name).scrollIntoView(block="nearest")
+
+
 def mark_fault(field: str, message_place: str, message: str = "") -> None:
     """Show what is wrong beside the field, or with no message take the mark away."""
     element(field).setAttribute("aria-invalid", "true" if message else "false")
-    show(message_place, message[:1].upper() + message[1:])
+    show(message_place, capitalised(message))

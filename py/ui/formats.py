@@ -4,6 +4,7 @@ import datetime
 import html
 import math
 import re
+from collections.abc import Iterable
 
 from ..engine import BadInput
 from ..engine.scenario.model import Scenario
@@ -20,6 +21,19 @@ class Markup(str):
 
 def markup(text: str) -> Markup:
     return text if isinstance(text, Markup) else Markup(html.escape(text))
+
+
+def capitalised(words: str) -> str:
+    """As the start of a sentence. A symbol keeps its case: η must not become Η, nor a become A."""
+    return words[0].upper() + words[1:] if re.match(r"[a-z]{2}|a (?!must)", words) else words
+
+
+def labelled(words: str, unit: str) -> str:
+    return f"{words}, {unit}" if unit else words
+
+
+def rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
 
 
 def number(value: float, digits: int = 3) -> Markup:
@@ -139,6 +153,19 @@ def facts(rows: dict[str, str]) -> Markup:
     return Markup(
         "".join(f"<div><dt>{markup(name)}</dt><dd>{markup(value)}</dd></div>" for name, value in rows.items())
     )
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[str]], title: str = "", note: str = "") -> Markup:
+    def line(tag: str, cells: Iterable[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{markup(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    caption = f"<caption>{markup(title)}<small>{markup(note)}</small></caption>" if title else ""
+    body = "".join(line("td", row) for row in rows)
+    return Markup(f"<table>{caption}<thead>{line('th', headings)}</thead><tbody>{body}</tbody></table>")
+
+
+def warnings(sentences: Iterable[str]) -> Markup:
+    return Markup("".join(f'<p class="status warn">{markup(words)}</p>' for words in sentences))
 
 
 def options(choices: dict[str, str]) -> Markup:

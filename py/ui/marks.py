@@ -43,6 +43,11 @@ class Arrow(NamedTuple):
 Mark = Line | Dots | Arrow
 
 
+def polyline(places: Array) -> Array:
+    """(times, bodies, 3) as one line, with a gap after each body."""
+    return np.concatenate([places, np.full_like(places[:1], np.nan)]).T.reshape(3, -1)
+
+
 def on_screen(mark: Mark, camera: Camera) -> dict[str, Any]:
     """For the painter, with the points as x, y, x, y and so on."""
     with np.errstate(invalid="ignore", over="ignore"):  # a racer may have blown up

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..engine.exports import csv_text, unit_names
 from ..engine.kernel import Array
 from ..engine.units import Units
-from .formats import Markup, markup
+from .formats import Markup, labelled, markup
 
 LEFT, RIGHT, TOP, BOTTOM = 36, 6, 8, 30
 LETTER, LINE = 6.4, 13  # pixels that a name takes
@@ -218,3 +218,7 @@ def decades(exponents: ArrayLike, label: str = "", quantity: str = "", most: int
 
 def time_heading(units: Units) -> str:
     return f"time ({unit_names(units)['time']})"
+
+
+def time_axis(times: ArrayLike, units: Units) -> Axis:
+    return covering(times, labelled("Time", units.time_name), time_heading(units))

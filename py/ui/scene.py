@@ -16,6 +16,7 @@ from ..engine.state import State
 from ..engine.vectors import dot, in_space
 from .camera import Camera
 from .cast import Cast
+from .formats import rounded
 from .marks import Mark, on_screen
 from .trails import Trails
 from .turning import Turning
@@ -24,6 +25,7 @@ TRAIL_FRAMES = 400  # how long a trail lasts where the scenario does not say
 ORBIT_TRAIL = 0.86 * 2 * math.pi  # the bend of a trail that lies on a drawn orbit
 HOST_CHECK_FRAMES = 60
 FLASH_SECONDS = 1.1
+VIEW_DIGITS = 5  # in a file or a link
 ARROW_PIXELS, LONGEST_ARROW = 42.0, 150.0
 REACH = 22.0  # pixels within which a press picks a body
 
@@ -42,10 +44,6 @@ class Overlay(NamedTuple):
     moved: Array  # (3, bodies): how far each body is being dragged from its place
     path: Array  # the knots of a predicted path, in order of time
     anchor: Array  # the point that they are relative to
-
-
-def _short(value: float) -> float:
-    return float(f"{value:.5g}")
 
 
 class Scene:
@@ -96,10 +94,10 @@ class Scene:
         return dataclasses.replace(
             self.simulation.scenario.view,
             **vars(self.layers),
-            span=_short(camera.span / camera.zoom),
-            turn=_short(math.degrees(camera.turn) % 360),
-            tilt=_short(math.degrees(camera.tilt)),
-            pan=View.pan if camera.held else tuple(map(_short, camera.own_offset.tolist())),
+            span=rounded(camera.span / camera.zoom, VIEW_DIGITS),
+            turn=rounded(math.degrees(camera.turn) % 360, VIEW_DIGITS),
+            tilt=rounded(math.degrees(camera.tilt), VIEW_DIGITS),
+            pan=View.pan if camera.held else tuple(rounded(x, VIEW_DIGITS) for x in camera.own_offset),
             select=select,
             follow=follow,
             turn_with=turn_with,

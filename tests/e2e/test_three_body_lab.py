@@ -132,13 +132,13 @@ def test_any_pair_has_its_points_and_a_click_launches_a_body(ui):
     assert math.dist(ui.spot("Test body")[:2], l4) < 0.1 * (earth_x - x)
 
 
-@pytest.mark.works("new-pair", "pair-mu", "pair-e", "pair-play", "launch", "launch-body")
+@pytest.mark.works("new-pair", "pair-mu", "pair-eccentricity", "pair-play", "launch", "launch-body")
 @pytest.mark.works("launch-x", "launch-y", "launch-u", "launch-v")
 def test_l4_of_an_elliptic_pair_stays_put(ui):
     use(ui, "lagrange-points", "empty")
     assert "needs a pair" in ui.text_content("#lagrange-words")
     ui.click("#new-pair > summary")
-    fill(ui, pair_mu="0.01", pair_e="0.4")
+    fill(ui, pair_mu="0.01", pair_eccentricity="0.4")
     press(ui, "#pair-play")
     ui.click("#launch > summary")
     fill(ui, launch_x="0.49", launch_y=str(math.sqrt(0.75)), launch_u="0", launch_v="0")

@@ -14,10 +14,10 @@ from ...engine.analysis.laboratory.structure import MOST_PLOTTED_STEPS, MOST_STE
 from ...engine.analysis.work import Work, in_turn
 from ...engine.kernel import Array
 from ..formats import Markup, number
-from ..marks import Line, Mark
-from ..plots import Axis, Plot, covering, decades, logs
-from .standings import time_axis, with_length_unit
-from .tracks import polyline, tracked
+from ..marks import Line, Mark, polyline
+from ..plots import Axis, Plot, covering, decades, logs, time_axis
+from .standings import with_length_unit
+from .tracks import tracked
 
 HEIGHT = 220
 MOST_OUTLINES, MOST_POINTS = 14, 1200
@@ -48,7 +48,7 @@ def reversal(world: World, method: str, step: float, steps: int) -> Work[Finding
         excuse = "It misses its start: these forces depend on velocity"
 
     def plot(width: float) -> Plot:
-        gaps, x = logs(found.gaps), time_axis(world, found.times[0], found.times[-1])
+        gaps, x = logs(found.gaps), time_axis(found.times, world.scenario.units)
         y = decades(gaps, quantity=with_length_unit("distance between the two ways", world))
         y = y._replace(high=y.high + 1)  # room for the name
         drawn = Plot(width, HEIGHT, x, y, "How far the way back lies from the way out")
@@ -85,7 +85,7 @@ def hamiltonians(world: World, method: str, step: float, steps: int) -> Work[Fin
     true, modified = (float(np.ptp(curve)) for curve in curves.values())
 
     def plot(width: float) -> Plot:
-        x = time_axis(world, found.times[0], found.times[-1])
+        x = time_axis(found.times, world.scenario.units)
         y = covering([*curves.values()], quantity="relative change")
         drawn = Plot(width, HEIGHT, x, y, "The true and the modified Hamiltonian against time", curves)
         for series, (name, curve) in enumerate(curves.items(), 1):

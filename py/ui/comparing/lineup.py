@@ -7,6 +7,7 @@ from ...engine.analysis.laboratory import Entry, World, at_equal_cost
 from ...engine.analysis.laboratory.race import MOST_RACERS
 from ...engine.settings import SMALLEST
 from ...engine.table import Table
+from ..formats import rounded
 
 PARTS = {"h": 1.0, "h/2": 0.5, "h/4": 0.25, "h/10": 0.1, "h/100": 0.01}
 ADAPTIVE = {"naive": "dynamical", "symmetric": "symmetric"}
@@ -16,10 +17,6 @@ USUAL = ["verlet h", "rk4 h", "yoshida4 h"]
 STEPS_PER_RADIAN, PROBE = 20, 1e-6
 
 
-def rounded(value: float, digits: int = 1) -> float:
-    return float(f"{value:.{digits}g}")
-
-
 def usual_step(world: World) -> float:
     """A pair's own fixed step, as in a lesson. Otherwise one whose errors can be seen."""
     method = world.state.method
@@ -27,7 +24,7 @@ def usual_step(world: World) -> float:
         return method.step
     probe = Entry("verlet", PROBE * world.time_scale)  # its resolution indicator knows the fastest pair, moons included
     rate = max(1 / world.time_scale, float(probe.start(world).state.resolution) / probe.step)
-    return rounded(min(1 / (STEPS_PER_RADIAN * rate), float(world.state.pace)))
+    return rounded(min(1 / (STEPS_PER_RADIAN * rate), float(world.state.pace)), 1)
 
 
 def read_lineup(given: Table, world: World, usual: list[str] = USUAL) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from ...engine.analysis.laboratory import QUANTITIES, Race, World
 from ...engine.analysis.laboratory.race import OPENING_ORBITS, Lane
 from ...engine.analysis.laboratory.references import Converged
 from ...engine.exports import unit_names
-from ..formats import Markup, markup, number
-from ..plots import Axis, Plot, covering, decades, logs, time_heading
+from ..formats import Markup, markup, number, table
+from ..plots import Axis, Plot, covering, decades, logs, time_axis
 from .lineup import swatch
 
 GROWN = 1.3  # times the worst of the first half
@@ -17,17 +17,11 @@ ROUND_OFF = 1e-11
 TOO_FAR = 0.2  # of a separation, crossed in one step
 DEPTH = 4  # decades that are shown below the best racer's peak
 HEIGHT = 210
-CELL = '<td style="white-space:nowrap">'
 PLOTS = {"energy": QUANTITIES["energy"], "drift": "Energy change ΔE/E, with its sign", **QUANTITIES}
 
 
 def quantity_in(plot: str) -> str:
     return "energy" if plot == "drift" else plot
-
-
-def time_axis(world: World, low: float, high: float) -> Axis:
-    units = world.scenario.units
-    return Axis(low, high, f"Time{units.time_name and ', '}{units.time_name}", quantity=time_heading(units))
 
 
 def with_length_unit(words: str, world: World) -> str:
@@ -41,7 +35,7 @@ def is_by_orbit(race: Race) -> bool:
 def plot_of(race: Race, names: list[str], kind: str, record: str, width: float, named: bool = True) -> Plot:
     """All the records of a race share one vertical axis."""
     world, quantity = race.world, quantity_in(kind)
-    y, x, period = _value_axis(race, kind), time_axis(world, world.time, race.end), 1.0
+    y, x, period = _value_axis(race, kind), time_axis([world.time, race.end], world.scenario.units), 1.0
     if record != "whole":
         period, label = world.period, "First orbits" if record == "opening" else "Worst of each orbit"
         orbits = OPENING_ORBITS if record == "opening" else round((race.end - world.time) / period, 1)
@@ -69,14 +63,19 @@ def _value_axis(race: Race, kind: str) -> Axis:
 
 def table_of(race: Race, names: list[str], quantity: str) -> Markup:
     digits, now = 6 if quantity == "position" else 3, "At the end" if race.time == race.end else "Now"
-    rows = "".join(
-        f"<tr><td>{swatch(series)} {markup(name)}{' ▲' * _has_failed(lane)}</td><td>{lane.evaluations:,}</td>"
-        + "".join(f"{CELL}{number(worst)}</td>" for worst in lane.halves(quantity))
-        + f"{CELL}{number(lane.last(quantity), digits)}</td></tr>"
+    rows = (
+        (
+            Markup(f"{swatch(series)} {markup(name)}{' ▲' * _has_failed(lane)}"),
+            f"{lane.evaluations:,}",
+            *map(_unbroken, (*map(number, lane.halves(quantity)), number(lane.last(quantity), digits))),
+        )
         for series, (lane, name) in enumerate(zip(race.lanes, names, strict=True), 1)
     )
-    headings = "".join(f"<th>{words}</th>" for words in ("Method", "Forces", "Worst, 1st half", "Worst, 2nd half", now))
-    return Markup(f"<thead><tr>{headings}</tr></thead><tbody>{rows}</tbody>")
+    return table(("Method", "Forces", "Worst, 1st half", "Worst, 2nd half", now), rows)
+
+
+def _unbroken(figure: Markup) -> Markup:
+    return Markup(f'<span style="white-space:nowrap">{figure}</span>')
 
 
 def _has_failed(lane: Lane) -> bool:

@@ -11,7 +11,7 @@ from ...engine.analysis.laboratory.world import inner, length
 from ...engine.analysis.work import Work
 from ...engine.kernel import Array
 from ...engine.table import Table
-from ..marks import Dots, Line, Mark
+from ..marks import Dots, Line, Mark, polyline
 from ..plots import spread
 from ..scene import Scene
 from .lineup import entries, read_lineup
@@ -38,11 +38,6 @@ def placed(world: World, positions: Array, velocities: Array) -> Array:
 
 def rest_point(world: World, time: float | Array) -> Array:
     return world.weights @ world.positions + (time - world.time) * (world.weights @ world.velocities)
-
-
-def polyline(places: Array) -> Array:
-    """(times, bodies, 3) as one line, with a gap after each body."""
-    return np.concatenate([places, np.full_like(places[:1], np.nan)]).T.reshape(3, -1)
 
 
 def tracked(world: World) -> list[int]:

@@ -6,12 +6,12 @@ import numpy as np
 
 from ...engine import BadInput, Simulation
 from ...engine.elements import plane_axes, to_elements
+from ...engine.importing.horizons import OBLIQUITY_DEG
 from ...engine.kernel import Array
 from ...engine.scenario.bodies import ORBIT_KEYS, relative_state
 from ...engine.table import Table
 from ...engine.vectors import cross, dot, in_space
 
-OBLIQUITY = 84381.448 / 3600  # degrees, at J2000
 ANGLES = ("i", "node", "argperi", "true_anomaly")
 
 
@@ -34,7 +34,7 @@ def planes(simulation: Simulation, host: str) -> dict[str, Array]:
     if orbit and not np.isnan(orbit.elements.i):
         found[f"the orbit of {host}"] = _axes(float(orbit.elements.i), float(orbit.elements.node))
     if usual == "the ecliptic":
-        found["the Earth’s equator"] = _axes(-OBLIQUITY, 0.0)
+        found["the Earth’s equator"] = _axes(-OBLIQUITY_DEG, 0.0)
     return found
 
 

@@ -4,13 +4,12 @@ import functools
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-import js
-
 from ...engine import BadInput
 from ...engine.analysis.laboratory import World
 from ...engine.analysis.work import Work
 from ...engine.table import Table
 from .. import dom, formats
+from ..forms import Fault
 from ..jobs import Job, work_through
 from ..marks import Mark
 from ..panels.instrument import Instrument
@@ -19,27 +18,10 @@ from ..scene import Scene
 type Inputs = dict[str, Any]
 
 
-def field(name: str, label: str) -> str:
-    words = f'<span id="{name}-label">{label}</span>'
-    return f'<label class="field">{words}<input id="{name}" inputmode="decimal" autocomplete="off"></label>'
-
-
-def menu(name: str, label: str, choices: dict[str, str]) -> str:
-    return f'<label class="field"><span>{label}</span><select id="{name}">{formats.options(choices)}</select></label>'
-
-
-def heading_menu(name: str, label: str, choices: dict[str, str]) -> str:
-    return f'<div><select id="{name}" class="bare" aria-label="{label}">{formats.options(choices)}</select></div>'
-
-
 def field_rows(*fields: str) -> str:
     """In one row where there is room."""
     layout = "grid-auto-flow:row;grid-template-columns:repeat(auto-fit,minmax(7.5rem,1fr))"
     return f'<div class="fields" style="{layout}">{"".join(fields)}</div>'
-
-
-def fault_line(name: str) -> str:
-    return f'<p id="{name}-fault" class="status warn" role="alert"></p>'
 
 
 class Bench:
@@ -58,7 +40,7 @@ class Bench:
         self._scene: Scene | None = None
         self._begun_with: object = None
         self._drawn: object = None
-        self._faulty: tuple[str, str] | None = None
+        self._fault = Fault()
         dom.add(self.name, self.MARKUP)
         for key in (*self.NUMBERS, *self.MENUS):
             dom.on_change(f"{self.name}-{key}", functools.partial(self._typed, key))
@@ -128,21 +110,11 @@ class Bench:
         self.take({key: value})
 
     def attempt(self, control: str, action: Callable[[], object], section: str = "") -> None:
-        self._clear_fault()
-        try:
-            action()
-        except BadInput as error:
-            self._fault(control, error, section)
-            dom.element(f"{section or self.name}-fault").scrollIntoView(js.JSON.parse('{"block": "nearest"}'))
+        self._fault.attempt(control, f"{section or self.name}-fault", action)
 
-    def _fault(self, control: str, error: BadInput, section: str = "") -> None:
-        self._faulty = control, f"{section or self.name}-fault"
-        dom.mark_fault(*self._faulty, str(error))
-
-    def _clear_fault(self) -> None:
-        if self._faulty:
-            dom.mark_fault(*self._faulty)
-        self._faulty = None
+    def _refuse(self, error: BadInput) -> None:
+        """For a fault that no one control has caused."""
+        self._fault.show(f"{self.name}-fault", f"{self.name}-fault", str(error))
 
     # Working and showing
 
@@ -160,14 +132,14 @@ class Bench:
             self._begun_with, self._drawn = setup, None
             self.stop()
             self.show_marks([])
-            self._clear_fault()
+            self._fault.clear()
             try:
                 world = self.world()
                 self.values = self.read(self._table(self._given), world)
                 self._fill(world)
                 self.begin(world)
             except BadInput as error:
-                self._fault(f"{self.name}-fault", error)
+                self._refuse(error)
 
     def _fill(self, world: World) -> None:
         for key in self.NUMBERS:
@@ -177,7 +149,7 @@ class Bench:
         unit = world.scenario.units.time_name
         for key, words in {"step": "Step h", "duration": "Duration"}.items():
             if key in self.NUMBERS:
-                dom.show(f"{self.name}-{key}-label", words + (unit and f", {unit}"))
+                dom.show(f"{self.name}-{key}-label", formats.labelled(words, unit))
 
     def refresh(self) -> None:
         if dom.is_visible(self.name) and self._drawn != (width := dom.element(self.name).clientWidth):
@@ -194,7 +166,7 @@ class Bench:
             try:
                 use(await work_through(work, lambda progress: dom.put(f"{self.name}-progress", value=progress)))
             except BadInput as error:
-                self._fault(f"{self.name}-fault", error)
+                self._refuse(error)
 
         dom.put(f"{self.name}-progress", value=0)
         self.job.start(run).add_done_callback(lambda _: self.draw_again())

@@ -13,11 +13,12 @@ from ...engine.table import Table
 from .. import dom
 from ..comparing import lineup
 from ..comparing.standings import with_length_unit
+from ..controls import fault_line, field, heading_menu
 from ..figures import show_plot
-from ..formats import Markup, markup, number
+from ..formats import Markup, markup, number, rounded, table
 from ..plots import Plot, covering, decades, logs
 from . import RaceInstrument
-from .bench import Bench, Inputs, fault_line, field, field_rows, heading_menu
+from .bench import Bench, Inputs, field_rows
 from .lineup_form import LineupForm, lineup_markup
 
 PLOTS = {
@@ -63,7 +64,7 @@ class ConvergenceBench(Bench):
         methods = [racer if lineup.adapts(racer) else f"{racer.split()[0]} h" for racer in race.get("racers", [])]
         duration = race.get("duration", math.inf)
         if not duration < MOST_ORBITS * world.period:
-            duration = lineup.rounded(1.2 * world.period if math.isfinite(world.period) else 10 * world.time_scale, 2)
+            duration = rounded(1.2 * world.period if math.isfinite(world.period) else 10 * world.time_scale, 2)
         return lineup.read_lineup(given, world, list(dict.fromkeys(methods)) or lineup.USUAL) | {
             "duration": given.number("duration", duration, above=0),
             "halvings": given.whole("halvings", 6, least=1, most=MOST_HALVINGS),
@@ -151,14 +152,11 @@ def _table(series: int, found: Convergence, name: str) -> str:
         gain = before / run.error if run.error else math.nan
         cells = [f"{run.step:.3g}", f"{run.evaluations:,}", number(run.error, 6 if run.error > 1e-3 else 3)]
         cells += [number(gain), number(run.closest_approach, 5), number(run.return_time, 6)]
-        rows.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
+        rows.append(cells)
         before = run.error
     declared = INTEGRATORS[cast(str, found.entry.method)].order
-    caption = (
-        f"{lineup.swatch(series)} {markup(name)}<small>Order {_slope(found)} measured, {declared} in theory</small>"
-    )
-    headings = "".join(f"<th>{words}</th>" for words in COLUMNS)
-    return f"<table><caption>{caption}</caption><tr>{headings}</tr>{''.join(rows)}</table>"
+    title = Markup(f"{lineup.swatch(series)} {markup(name)}")
+    return table(COLUMNS, rows, title, f"Order {_slope(found)} measured, {declared} in theory")
 
 
 BENCH = ConvergenceBench

@@ -12,8 +12,9 @@ from ...engine.analysis.laboratory import World, physical_scale, reshaped
 from ...engine.analysis.laboratory.lessons import can_be_reshaped, eccentricity
 from .. import dom, formats
 from ..comparing.tracks import rest_point, true_path
+from ..controls import fault_line, field
 from ..formats import typed_number, with_unit
-from .bench import Bench, fault_line, field
+from .bench import Bench
 
 SHAPE = {"pair-e": "Eccentricity", "pair-central": "Central mass", "pair-orbiting": "Orbiting mass"}
 SIZE = {"scale-mass": "Unit of mass, Suns", "scale-length": "Unit of length, au"}

@@ -10,12 +10,12 @@ from ...engine.analysis.laboratory import Entry, OutsideRacer, Race, World, eval
 from ...engine.analysis.laboratory.race import MOST_RACERS, end_after
 from ...engine.analysis.laboratory.racers import Racer
 from ...engine.table import Table
-from .. import dom
+from .. import dom, formats
 from ..comparing import lineup, standings
 from ..comparing.tracks import Tracks
+from ..controls import fault_line, field, heading_menu, menu
 from ..figures import show_plot
-from ..formats import Markup, markup
-from .bench import Bench, Inputs, fault_line, field, field_rows, heading_menu, menu
+from .bench import Bench, Inputs, field_rows
 from .lineup_form import LineupForm, lineup_markup
 from .orbit_form import ORBIT_MARKUP, OrbitForm
 
@@ -40,7 +40,7 @@ class RaceBench(Bench):
       <div style="display:flex;flex-wrap:wrap;gap:var(--s4) var(--s2)">
         <figure id="race-left"><div id="race-opening"></div></figure>
         <figure id="race-right"><div id="race-whole"></div></figure></div>
-      <table id="race-table"></table>
+      <div id="race-table"></div>
     </figure>
     <div class="stack">
       {FIELDS}
@@ -75,7 +75,7 @@ class RaceBench(Bench):
     # Inputs
 
     def read(self, given: Table, world: World) -> Inputs:
-        usual_duration = lineup.rounded(USUAL_FRAMES * float(world.state.pace), 2)
+        usual_duration = formats.rounded(USUAL_FRAMES * float(world.state.pace), 2)
         values: Inputs = lineup.read_lineup(given, world) | {
             "duration": given.number("duration", usual_duration, above=0),
             "compare": given.choice("compare", COMPARISONS, "step"),
@@ -254,8 +254,7 @@ class RaceBench(Bench):
         lesson = "" if dom.element("blurb").offsetParent else race.world.scenario.text  # a phone's sky has no room
         dom.show("race-about", lesson or f"Positions are measured against {race.reference.title}.")
         dom.show("race-guest-name", names[-1])
-        warnings = standings.warnings_of(race, names, quantity)
-        dom.show("race-warnings", Markup("".join(f'<p class="status warn">{markup(words)}</p>' for words in warnings)))
+        dom.show("race-warnings", formats.warnings(standings.warnings_of(race, names, quantity)))
 
 
 BENCH = RaceBench

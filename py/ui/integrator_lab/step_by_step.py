@@ -9,11 +9,11 @@ from ...engine.kernel import Array
 from ...engine.table import Table
 from .. import dom
 from ..camera import Camera
-from ..comparing.lineup import rounded
-from ..comparing.tracks import is_in_phase_space, placed, polyline, rest_point, true_path
-from ..formats import Markup, markup
-from ..marks import ACCENT, Arrow, Dots, Line, Mark
-from .bench import Bench, Inputs, fault_line, field, menu
+from ..comparing.tracks import is_in_phase_space, placed, rest_point, true_path
+from ..controls import fault_line, field, menu
+from ..formats import Markup, markup, rounded, table
+from ..marks import ACCENT, Arrow, Dots, Line, Mark, polyline
+from .bench import Bench, Inputs
 from .structure import GENERAL_METHODS
 
 RADIANS = 0.5  # of the orbit in the usual step, which is long so that its parts can be seen
@@ -40,7 +40,7 @@ class WalkBench(Bench):
         {field("step-by-step-step", "Step h")}</div>
       {fault_line("step-by-step")}
     </div>
-    <div class="wide" tabindex="0"><table id="walk-table"></table></div>
+    <div id="walk-table" class="wide" tabindex="0"></div>
     <figure id="walk-code"><h3>The engine’s own code</h3>
       <pre id="walk-source" tabindex="0" role="group" aria-label="Source code"
         style="{CODE_STYLE};font-size:var(--small)"></pre></figure>"""
@@ -65,7 +65,7 @@ class WalkBench(Bench):
     def read(self, given: Table, world: World) -> Inputs:
         return {
             "method": given.choice("method", GENERAL_METHODS, "verlet"),
-            "step": given.number("step", rounded(RADIANS * world.time_scale), above=0, least=1e-20),
+            "step": given.number("step", rounded(RADIANS * world.time_scale, 1), above=0, least=1e-20),
             "move": given.whole("move", 0, most=MOST_MOVES),
         }
 
@@ -169,14 +169,14 @@ class WalkBench(Bench):
 
     def _numbers(self, k: int, digits: int) -> Markup:
         body, axes = self._world.body, "xyz"[: self._world.state.dim]
-        headings = ["Move", *axes, *(f"v<sub>{axis}</sub>" for axis in axes)]
+        headings = ["Move", *axes, *(Markup(f"v<sub>{axis}</sub>") for axis in axes)]
         rows = []
         for move in self.moves[: k + 1]:
             numbers = [*move.positions[body, : len(axes)], *move.velocities[body, : len(axes)]]
             cells = [f"{move.kind} {_short(move.length)} h" if move.length else move.kind]
             cells += [_short(value, digits - 2 * (len(axes) - 2)) for value in numbers]
-            rows.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>")
-        return Markup(f"<tr>{''.join(f'<th>{words}</th>' for words in headings)}</tr>{''.join(rows)}")
+            rows.append(cells)
+        return table(headings, rows)
 
 
 def _short(value: float, digits: int = 5) -> str:

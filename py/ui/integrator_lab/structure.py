@@ -7,8 +7,9 @@ from ...engine.table import Table
 from .. import dom, formats
 from ..comparing.findings import MEASUREMENTS, Finding
 from ..comparing.lineup import METHODS, usual_step
+from ..controls import fault_line, field, heading_menu, menu
 from ..figures import show_plot
-from .bench import Bench, Inputs, fault_line, field, heading_menu, menu
+from .bench import Bench, Inputs
 
 GENERAL_METHODS = {name: METHODS[name] for name in GENERAL}
 LONGEST_TRIAL_STEP = 100  # on the oscillator and the trial pair, whose periods are about 6

@@ -3,11 +3,9 @@
 import functools
 from typing import Any
 
-import js
-
 from ...engine import BadInput
 from ...engine.analysis.own_code import Card
-from .. import dom
+from .. import dom, formats
 from ..figures import show_plot
 from ..integrator_lab import RaceInstrument
 from ..jobs import Job
@@ -111,7 +109,7 @@ class Desk:
         self._printed = ""
         make = functools.partial(Guest, self._runner, source, app.stage.redraw)
         self._instrument.other(RaceInstrument).invite(make, max(1, round(self._card.evaluations or 1)))
-        dom.element("race-run").focus(js.JSON.parse('{"preventScroll": true}'))
+        dom.element("race-run").focus(preventScroll=True)
         dom.element(self._instrument.TAB).scrollTop = 0
         if app.simulation.state.relativity or app.simulation.state.radiation:
             app.notice.warn(NEWTON_ALONE)
@@ -148,7 +146,7 @@ class Desk:
             self._app.stage.redraw()
 
     def _fail(self, line: int, cause: str) -> None:
-        self._show_fault(line, cause[:1].upper() + cause[1:])
+        self._show_fault(line, formats.capitalised(cause))
         self._reveal("")
 
     def _show_fault(self, line: int, cause: str) -> None:
@@ -163,8 +161,7 @@ class Desk:
         dom.show("code-status", status)
         self.refresh()
         if not dom.element("code-editor").matches(":focus-within"):
-            target = "code-result" if status else "code-fault"
-            dom.element(target).scrollIntoView(js.JSON.parse('{"block": "nearest"}'))
+            dom.reveal("code-result" if status else "code-fault")
 
     def before_picture(self) -> None:
         self._app.scene.marks[self._instrument.NAME] = self._watch.marks() if self._watch else []
@@ -195,6 +192,6 @@ class Desk:
     def _show_result(self, heading: str, notes: list[str], facts: str, plot_title: str) -> None:
         dom.put("code-result", hidden=False)
         dom.show("code-heading", heading)
-        dom.show("code-notes", report.remarks(notes))
+        dom.show("code-notes", formats.warnings(notes))
         dom.show("code-facts", facts)
         dom.show("code-plot-title", plot_title)

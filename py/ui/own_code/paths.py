@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...engine.analysis.laboratory.passages import between
 from ...engine.analysis.laboratory.world import Samples, World, joined
-from ..marks import Dots, Line, Mark
+from ..marks import Dots, Line, Mark, polyline
 
 MOST_POINTS, FEWEST_STEPS = 12_000, 8  # behind the clock: of all bodies together, and of each
 SERIES = 2
@@ -36,13 +37,12 @@ class Paths:
         times, x, v, _ = self._samples
         count = max(1, int(np.searchsorted(times, now, "right")))
         head = x[count - 1]
-        if count < len(times):  # on the cubic through the two steps around this time
-            h = times[count] - times[count - 1]
-            s, chord = max(0.0, (now - times[count - 1]) / h), x[count] - head
-            head = head + s * chord + s * (1 - s) * ((1 - s) * (h * v[count - 1] - chord) - s * (h * v[count] - chord))
-        points = np.concatenate([x[:count], head[None], np.full((1, *head.shape), np.nan)])[:, self._moving]
+        if count < len(times):
+            around = slice(count - 1, count + 1)
+            head = between(times[around], x[around], v[around], np.array([max(now, times[count - 1])]))[0][0]
+        path = polyline(np.concatenate([x[:count], head[None]])[:, self._moving])
         return [
-            Line(points.transpose(2, 1, 0).reshape(3, -1), SERIES, width=1.2, opacity=0.75, dashed=False),
+            Line(path, SERIES, width=1.2, opacity=0.75, dashed=False),
             Dots(head[self._moving].T, SERIES, radius=4),
             Dots(head[self._named, :, None], SERIES, radius=7, hollow=True, name="Your law"),
         ]

@@ -3,7 +3,7 @@
 import math
 
 from ...engine.analysis.own_code import Card
-from ..formats import Markup, markup, number
+from ..formats import Markup, number
 from ..plots import Plot, decades, logs
 
 
@@ -40,10 +40,6 @@ def _limit(limit: float) -> tuple[str, str]:
     if math.isinf(limit):
         return "∞", "An oscillator grows at no step that was tried"
     return f"hω = {limit:.4f}", "Beyond it, an oscillator grows"
-
-
-def remarks(notes: list[str]) -> Markup:
-    return Markup("".join(f'<p class="status warn">{markup(note)}</p>' for note in notes))
 
 
 def plot_of(card: Card, width: float) -> Plot | None:

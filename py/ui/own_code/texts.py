@@ -9,12 +9,12 @@ from pyodide.ffi import JsException, create_proxy, to_js
 
 from ...engine import BadInput
 from ...engine.analysis.own_code.program import LONGEST_SOURCE, check_length
-from ...engine.scenario.library import decoded
 from ...engine.table import Table
 from .. import dom, formats
 from ..downloads import download
 from ..jobs import Job
 from ..storage import WebStore
+from ..uploads import file_chooser, text_of
 from .drafts import PREFIX, TEMPLATES, Draft, Drafts
 
 MARKUP = f"""
@@ -39,13 +39,10 @@ class Texts:
         self._edited, self._replaced, self._run = edited, replaced, run
         self._drafts, self._loading, self._reading = Drafts(WebStore("localStorage")), Job(), Job()
         self._editor: Any = None
-        self._chooser = js.document.createElement("input")
-        self._chooser.type, self._chooser.accept = "file", ".py,.txt"
         dom.on_change("code-draft", self._choose)
-        dom.on_click("code-open", lambda: self._chooser.click())
+        dom.on_click("code-open", file_chooser(self._chosen, ".py,.txt"))
         dom.on_click("code-download", lambda: download(self.draft.text, self.draft.title.removesuffix(".py"), ".py"))
         dom.on_click("code-reset", self._start_again)
-        dom.listen(self._chooser, "change", self._chosen)
         dom.listen("own-code", "drop", self._dropped, capture=True)
         dom.listen(js.window, "storage", self._changed_in_another_tab)
         self._show("step")
@@ -92,10 +89,8 @@ class Texts:
         check_length(text)
         self._choose(self._drafts.receive(title, text))
 
-    def _chosen(self, _: Any) -> None:
-        if file := self._chooser.files.item(0):
-            self._reading.start(lambda: self._read(file))
-        self._chooser.value = ""  # or the same file could not be chosen again
+    def _chosen(self, file: Any) -> None:
+        self._reading.start(lambda: self._read(file))
 
     def _dropped(self, event: Any) -> None:
         files = list(event.dataTransfer.files)
@@ -103,17 +98,13 @@ class Texts:
             event.preventDefault()
             event.stopPropagation()  # the page would take it for a setup
             js.document.documentElement.classList.remove("dropping")
-            self._reading.start(lambda: self._read(files[0]))
+            self._chosen(files[0])
 
     async def _read(self, file: Any) -> None:
         try:
-            if file.size > LONGEST_SOURCE:
-                raise BadInput(f"{file.name}: the file is over the limit of {LONGEST_SOURCE // 1000} kB")
-            self._receive(file.name[:40], decoded((await file.arrayBuffer()).to_bytes(), file.name))
+            self._receive(file.name[:40], await text_of(file, LONGEST_SOURCE))
         except BadInput as error:
             dom.show("code-text-fault", str(error))
-        except JsException:
-            dom.show("code-text-fault", f"{file.name}: cannot be read")
 
     # The text in the editor
 

@@ -8,7 +8,7 @@ from ...engine.scenario.writer import content_of
 from .. import formats
 from ..app import App
 from ..marks import Mark
-from ..plots import History, Plot, covering, decades, time_heading
+from ..plots import History, Plot, decades, time_axis
 from ..workers import WorkerError
 from .paths import Paths, samples_from
 from .runner import Runner
@@ -91,7 +91,7 @@ class Watch:
         if not self._errors.points:
             return None
         (times, errors), units = self._errors.columns(), self._world.scenario.units
-        x = covering(times, f"Time{units.time_name and ', '}{units.time_name}", time_heading(units))
+        x = time_axis(times, units)
         y = decades(errors, quantity="relative energy error", most=8)
         plot = Plot(width, 140, x, y, "The energy error under your law, against time")
         plot.line(times, errors, series=2)

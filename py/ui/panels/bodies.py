@@ -1,8 +1,7 @@
 """The scene as a table, and the log."""
 
-import js
-
 from .. import dom
+from ..by_hand import copy_from
 from ..describe import event_log, state_table
 from . import Panel
 from .view import offer_bodies
@@ -17,12 +16,10 @@ class Bodies(Panel):
 
     def _copy(self) -> None:
         dom.put("state-table", value=state_table(self.app.simulation))
-        dom.element("state-table").select()
-        copied = js.document.execCommand("copy")  # the clipboard's own API is missing on http and in frames
+        copied = copy_from("state-table")
         self.app.notice.tell(
             "The table is on the clipboard." if copied else "The table is selected: copy it from there."
         )
-        dom.element("copy-state").focus()
 
     def changed(self) -> None:
         state, scene = self.app.simulation.state, self.app.scene

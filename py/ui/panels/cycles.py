@@ -59,7 +59,7 @@ class Cycles(Panel):
         names = [name for name in simulation.names[:MOST_OFFERED] if name != dominant]
         dom.put("cycles", hidden=not names)
         dom.show("cycles-body", formats.options({name: name for name in names}))
-        dom.show("cycles-span-label", f"For how long{unit and ', '}{unit}")
+        dom.show("cycles-span-label", formats.labelled("For how long", unit))
         dom.mark_fault("cycles-span", "cycles-fault")
         dom.put("cycles-span", value="")
         if names:

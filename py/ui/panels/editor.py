@@ -6,9 +6,10 @@ from typing import Any
 
 import js
 
-from ...engine import BadInput, Simulation
+from ...engine import Simulation
 from .. import dom
 from ..editing.presets import PRESETS, Preset, new_body
+from ..forms import Fault
 from . import Panel
 from .view import offer_bodies
 
@@ -31,36 +32,25 @@ class Editing(Panel):
     """A part of the Edit tab. It shows a fault where it was caused."""
 
     def connect(self) -> None:
-        self._fault: tuple[str, str] | None = None
+        self.fault = Fault()
 
     @property
     def body(self) -> str | None:
         return self.app.scene.cast.living(self.app.scene.selected)
 
     def attempt(self, control: str, message_place: str, action: Callable[[], object]) -> None:
-        self.clear_fault()
-        try:
-            action()
-        except BadInput as error:
-            self._fault = control, message_place
-            dom.mark_fault(control, message_place, str(error).removeprefix(f"body {self.body!r}: "))
-            dom.element(message_place).scrollIntoView(js.JSON.parse('{"block": "nearest"}'))
+        self.fault.attempt(control, message_place, action, unsaid=f"body {self.body!r}: ")
 
     def edit(self, change: Callable[[Simulation], object]) -> None:
         self.app.edit(change, self.body)
 
-    def clear_fault(self) -> None:
-        if self._fault:
-            dom.mark_fault(*self._fault)
-        self._fault = None
-
     def fill(self, field: str, text: str) -> None:
         """Leaves alone what the user is typing, or typed wrongly."""
-        if not ((self._fault and self._fault[0] == field) or dom.element(field).matches(":focus")):
+        if not (self.fault.control == field or dom.element(field).matches(":focus")):
             dom.put(field, value=text)
 
     def opened(self) -> None:
-        self.clear_fault()
+        self.fault.clear()
 
 
 class Editor(Editing):

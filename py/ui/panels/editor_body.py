@@ -5,6 +5,7 @@ from typing import Any
 
 from ...engine import BadInput
 from .. import dom, formats
+from ..controls import field, menu
 from ..describe import body_facts
 from ..editing.measures import field_text, measures
 from ..editing.orbit_entry import OrbitEntry, planes, possible_hosts, vectors_of
@@ -30,18 +31,8 @@ UNIT_MENUS = {"length-unit": "length", "speed-unit": "speed", "orbit-unit": "len
 PARTS = {"position": "Position", "velocity": "Velocity", "orbit": "Orbit", "nature": "Body"}
 
 
-def field(name: str, label: str = "") -> str:
-    """Plain text, because a phone's number pad has no minus sign and no e."""
-    control = f'<input id="{name}" autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="done">'
-    return f'<label class="field"><span id="{name}-label">{label}</span>{control}</label>'
-
-
-def menu(name: str, label: str) -> str:
-    return f'<label class="field" id="{name}-field"><span>{label}</span><select id="{name}"></select></label>'
-
-
 def _numbers(part: str) -> str:
-    return "".join(field(name) for name, (own, _, _) in NUMBERS.items() if own == part)
+    return "".join(field(name, enterkeyhint="done") for name, (own, _, _) in NUMBERS.items() if own == part)
 
 
 MARKUP = f"""
@@ -94,7 +85,7 @@ class BodyForm(Editing):
 
     def _show_part(self, part: str) -> None:
         self._part = part
-        self.clear_fault()
+        self.fault.clear()
         self.app.changed()
 
     # Edits
@@ -178,7 +169,7 @@ class BodyForm(Editing):
             return
         is_new, self._shown = self._shown != (self.app.setup.original, body), (self.app.setup.original, body)
         if is_new:
-            self.clear_fault()
+            self.fault.clear()
         self._offer_units(is_new)
         hosts = possible_hosts(simulation, body)
         _offer("around", hosts, reset=is_new)
@@ -193,7 +184,7 @@ class BodyForm(Editing):
         dom.show("circular", f"Put on a circular orbit round {dom.element('around').value[:20]}")
         for name, (_, label, _) in NUMBERS.items():
             unit = self._unit(name)[0]
-            dom.show(f"{name}-label", f"{label}, {unit}" if unit else label)
+            dom.show(f"{name}-label", formats.labelled(label, unit))
 
     def _offer_units(self, is_new: bool) -> None:
         simulation, scene = self.app.simulation, self.app.scene

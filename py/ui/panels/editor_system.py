@@ -4,10 +4,10 @@ import functools
 
 from ...engine import Simulation
 from .. import dom, formats
+from ..controls import field
 from ..editing.measures import field_text
 from ..editing.presets import ring_size
 from .editor import Editing
-from .editor_body import field
 
 MARKUP = f"""
 <details id="ring"><summary>Dust ring <small id="ring-state"></small></summary>
@@ -66,12 +66,10 @@ class SystemForm(Editing):
             simulation.configure(dust=True)
 
         self.attempt("ring-count", "ring-fault", lambda: self.edit(add))
-        if self._fault:  # the message names the key at fault
+        if self.fault.control:  # the message names the key at fault
             message = dom.element("ring-fault").textContent.removeprefix("Dust: ")
             blamed = next((f"ring-{key}" for key in RING_FIELDS if message.startswith(f"'{key}'")), "ring-count")
-            self.clear_fault()
-            self._fault = blamed, "ring-fault"
-            dom.mark_fault(*self._fault, message)
+            self.fault.show(blamed, "ring-fault", message)
 
     def _softening_unit(self) -> tuple[float, str]:
         return formats.length_unit(self.app.scene.camera.span, self.app.simulation.scenario.units)
@@ -87,7 +85,7 @@ class SystemForm(Editing):
         dom.put("ring", hidden=not has_mass)
         dom.put("restore", disabled=not app.setup.edited)
         size, name = self._softening_unit()
-        dom.show("softening-label", f"Softening{name and ', '}{name}")
+        dom.show("softening-label", formats.labelled("Softening", name))
         self.fill("softening", field_text(simulation.settings.softening / size))
         if body is None or not has_mass or not dom.is_visible("edit"):
             return
@@ -102,7 +100,7 @@ class SystemForm(Editing):
         inner, outer = ring_size(self.app.scene, body)
         self._unit, name = formats.length_unit(outer, self.app.simulation.scenario.units)
         for edge, radius in {"inner": inner, "outer": outer}.items():
-            dom.show(f"ring-{edge}-label", f"{edge.capitalize()} edge{name and ', '}{name}")
-            dom.put(f"ring-{edge}", value=field_text(float(f"{radius / self._unit:.2g}")))
+            dom.show(f"ring-{edge}-label", formats.labelled(f"{edge.capitalize()} edge", name))
+            dom.put(f"ring-{edge}", value=field_text(formats.rounded(radius / self._unit, 2)))
         dom.put("ring-count", value=str(USUAL_GRAINS))
         dom.put("ring-i", value="0")

@@ -41,7 +41,7 @@ def report(result: str = "", fault: str = "", field: str = "") -> None:
     for each in ("export-until", "export-every"):
         dom.mark_fault(each, "export-fault", fault * (each == field))
     dom.show("export-result", result)
-    dom.show("export-fault", fault[:1].upper() + fault[1:])
+    dom.show("export-fault", formats.capitalised(fault))
 
 
 class Exports(Panel):
@@ -55,8 +55,8 @@ class Exports(Panel):
     def opened(self) -> None:
         self._job.cancel()
         unit = self.app.simulation.scenario.units.time_name
-        dom.show("export-until-label", f"Up to{unit and ', '}{unit}")
-        dom.show("export-every-label", f"Every{unit and ', '}{unit}")
+        dom.show("export-until-label", formats.labelled("Up to", unit))
+        dom.show("export-every-label", formats.labelled("Every", unit))
         report()
 
     def _save(self, text: str, ending: str, remark: str = "") -> None:

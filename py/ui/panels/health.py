@@ -7,7 +7,7 @@ import numpy as np
 from ...engine import ledger
 from .. import dom, formats
 from ..figures import show_plot
-from ..plots import Axis, History, Plot, covering, points, time_heading
+from ..plots import Axis, History, Plot, points, time_axis
 from . import Panel
 
 FLOOR = 1e-17  # for the logarithm of an error of 0
@@ -61,7 +61,7 @@ class Health(Panel):
         times, logs = self._history.columns()
         top = max(-12, math.ceil(np.max(logs, initial=-17)))
         y = Axis(max(-17, top - 8), top, powers=True, quantity="relative energy error")
-        x = covering(times, f"Time{units.time_name and ', '}{units.time_name}", time_heading(units))
+        x = time_axis(times, units)
         plot = Plot(dom.element("energy-title").clientWidth, 150, x, y, "The energy error against time")
         plot.line(times, logs, series=1)
         show_plot("energy-plot", plot)

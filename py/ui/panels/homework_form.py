@@ -122,9 +122,9 @@ class HomeworkForm(Panel):
         for group in self._variables:
             unit = unit_of(_control(group, "quantity").value, units)
             for name, word in {"low": "From", "high": "To"}.items():
-                _control(group, name).previousElementSibling.textContent = word + (unit and f", {unit}")
+                _control(group, name).previousElementSibling.textContent = formats.labelled(word, unit)
         time = _control(dom.element("homework-ask"), "time")
-        time.previousElementSibling.textContent = "At time" + (units.time_name and f", {units.time_name}")
+        time.previousElementSibling.textContent = formats.labelled("At time", units.time_name)
         for control in dom.element("homework-form").querySelectorAll("[aria-invalid]"):
             control.removeAttribute("aria-invalid")
         dom.put("homework-link", hidden=True)
@@ -173,4 +173,4 @@ class HomeworkForm(Panel):
             control.focus()
             label = f"“{control.previousElementSibling.textContent}”" if found[2] else ""
             words = label + words[found.end() :]
-        dom.show("homework-fault", words[:1].upper() + words[1:])
+        dom.show("homework-fault", formats.capitalised(words))

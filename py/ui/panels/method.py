@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...engine import INTEGRATORS, BadInput
+from ...engine import INTEGRATORS
 from ...engine.backends import BACKENDS
 from ...engine.settings import STEP_RULES
 from .. import dom, formats
+from ..forms import Fault
 from . import Panel
 
 NUMBERS = {"step": "The step", "eta": "η"}
@@ -22,15 +23,11 @@ class Method(Panel):
         dom.show("backend", formats.options(BACKENDS))
         for name in ("integrator", "adapt", "pacing", "backend", *NUMBERS):
             dom.on_change(name, functools.partial(self._set, name))
-        self._faulty: str | None = None
+        self._fault = Fault()
 
     def _set(self, name: str, text: str) -> None:
-        self._clear_fault()
-        try:
-            self.app.configure(**self._changes(name, text))
-        except BadInput as error:
-            self._faulty = name
-            dom.mark_fault(name, "method-fault", str(error))
+        self._fault.attempt(name, "method-fault", lambda: self.app.configure(**self._changes(name, text)))
+        if self._fault.control:
             self.changed()
 
     def _changes(self, name: str, text: str) -> dict[str, Any]:
@@ -45,13 +42,8 @@ class Method(Panel):
             return {"adapt": text, "step": None}
         return {name: text}
 
-    def _clear_fault(self) -> None:
-        if self._faulty:
-            dom.mark_fault(self._faulty, "method-fault")
-        self._faulty = None
-
     def opened(self) -> None:
-        self._clear_fault()
+        self._fault.clear()
 
     def changed(self) -> None:
         simulation = self.app.simulation
@@ -62,15 +54,15 @@ class Method(Panel):
         dom.put("adapt", value=method.adapt)
         dom.put("backend", value=simulation.backend)
         dom.choose("pacing", settings.pacing)
-        dom.show("step-label", f"Step{unit and ', '}{unit}")
+        dom.show("step-label", formats.labelled("Step", unit))
         dom.put("eta-row", hidden=fixed)
         # With adaptation, the field shows a length only if the user gave it as the longest. Typing one fixes the step.
         in_use = {"step": f"{method.step:.6g}" if fixed else "adapts", "eta": f"{method.eta:.6g}"}
         if not fixed and settings.adapt and math.isfinite(method.step):
-            dom.show("step-label", f"Longest step{unit and ', '}{unit}")
+            dom.show("step-label", formats.labelled("Longest step", unit))
             in_use["step"] = f"{method.step:.6g}"
         for name, placeholder in in_use.items():
             dom.put(name, placeholder=placeholder)
-            if name != self._faulty and not dom.element(name).matches(":focus"):
+            if name != self._fault.control and not dom.element(name).matches(":focus"):
                 given = getattr(settings, name)
                 dom.put(name, value="" if given is None else f"{given:.15g}")

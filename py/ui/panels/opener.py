@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import js
-from pyodide.ffi import JsException
 
 from ...engine import BadInput, Simulation
 from ...engine.importing import NeedsUnits, read_any, with_imported
@@ -13,6 +12,7 @@ from ...engine.scenario.links import is_link
 from ...engine.units import UNITS
 from .. import dom, formats
 from ..jobs import Job
+from ..uploads import file_chooser, text_of
 from . import Panel
 from .drawer import Drawer
 from .keeper import Keeper
@@ -38,11 +38,9 @@ MARKUP = f"""
 class Opener(Panel):
     def connect(self) -> None:
         dom.add("share", MARKUP)
-        self._job, self._chooser = Job(), js.document.createElement("input")
-        self._chooser.type = "file"
+        self._job, choose = Job(), file_chooser(self._chosen)
         for button in ("open-file", "gallery-open-file"):
-            dom.on_click(button, lambda: self._chooser.click())
-        dom.listen(self._chooser, "change", self._chosen)
+            dom.on_click(button, choose)
         dom.on_click("import-new", lambda: self._import(self._as_new_sky))
         dom.on_click("import-add", lambda: self._import(self._into_this_sky))
         for event in ("dragover", "dragleave", "drop"):
@@ -83,26 +81,20 @@ class Opener(Panel):
         elif dom.is_visible("share"):
             dom.show("share-result", "")
             dom.show("share-fault", words)
-            dom.element("share-fault").scrollIntoView(block="nearest")
+            dom.reveal("share-fault")
         else:
             self.app.notice.warn(words)
 
     # Files and the clipboard
 
-    def _chosen(self, _: Any) -> None:
-        if file := self._chooser.files.item(0):
-            self._job.start(lambda: self._read(file))
-        self._chooser.value = ""  # or the same file could not be chosen again
+    def _chosen(self, file: Any) -> None:
+        self._job.start(lambda: self._read(file))
 
     async def _read(self, file: Any) -> None:
         try:
-            if file.size > LARGEST_FILE_BYTES:
-                raise BadInput(f"{file.name}: the file is over the limit of {LARGEST_FILE_BYTES // 10**6} MB")
-            text = decoded((await file.arrayBuffer()).to_bytes(), file.name)
+            text = await text_of(file, LARGEST_FILE_BYTES)
         except BadInput as error:
             self._complain(str(error))
-        except JsException:
-            self._complain(f"{file.name}: cannot be read; is it a folder?")
         else:
             self._open(text, file.name, self._complain)
 
@@ -115,7 +107,7 @@ class Opener(Panel):
         if len(files) > 1:
             self._complain("Drop one file at a time.")
         elif files:
-            self._job.start(lambda: self._read(files[0]))
+            self._chosen(files[0])
 
     def _paste(self, event: Any) -> None:
         in_field = js.document.activeElement.matches("textarea:not([readonly]), input:not([type]), [type=date]")
@@ -159,4 +151,4 @@ class Opener(Panel):
         for each in ("import-text", "import-units"):
             dom.mark_fault(each, "import-fault")
         dom.mark_fault(field, "import-fault", words)
-        dom.element("import-fault").scrollIntoView(block="nearest")
+        dom.reveal("import-fault")

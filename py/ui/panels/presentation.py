@@ -38,7 +38,7 @@ class Presentation(Panel):
         if on:
             self._theme_before = root.dataset.theme
             dom.element("close-tools").click()
-            dom.element("sky").focus(js.JSON.parse('{"focusVisible": false}'))
+            dom.element("sky").focus(focusVisible=False)
         dom.element("theme").querySelector(f"[value={'light' if on else self._theme_before}]").click()
         self.app.stage.fit(force=True)  # the labels have another size
         self._tasks = [asyncio.ensure_future(work) for work in (self._fill_screen(), self._keep_awake())]

@@ -1,11 +1,12 @@
 """Runs the validation table in the user's browser."""
 
 from .. import dom
-from ..formats import Markup, markup
+from ..formats import Markup, table
 from ..jobs import Job, work_through
 from . import Panel
 
-HEAD = "<tr><th>Quantity</th><th>Expected</th><th>Measured</th><th>Tolerance</th><th>Result</th></tr>"
+HEADINGS = "Quantity", "Expected", "Measured", "Tolerance", "Result"
+VERDICTS = {True: Markup('<span class="status">Pass</span>'), False: Markup('<span class="status warn">Miss</span>')}
 
 
 class Validation(Panel):
@@ -35,14 +36,8 @@ class Validation(Panel):
                 check.run(),
                 lambda progress: dom.put("validation-progress", value=(len(tables) + progress) / len(CHECKS)),
             )
-            rows = "".join(
-                "<tr>"
-                + "".join(f"<td>{markup(cell)}</td>" for cell in (r.quantity, r.expected, r.measured, r.tolerance))
-                + f'<td class="status{"" if r.passed else " warn"}">{"Pass" if r.passed else "Miss"}</td></tr>'
-                for r in results
-            )
-            caption = f"<caption>{markup(check.title)}<small>{markup(check.source)}</small></caption>"
-            tables.append(f"<table>{caption}{HEAD}{rows}</table>")
+            rows = ((r.quantity, r.expected, r.measured, r.tolerance, VERDICTS[r.passed]) for r in results)
+            tables.append(table(HEADINGS, rows, check.title, check.source))
             outcomes += [result.passed for result in results]
             dom.show("validation-table", Markup("".join(tables)))
         dom.put("validation-progress", value=1)

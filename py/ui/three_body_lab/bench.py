@@ -1,4 +1,4 @@
-"""What these instruments share: fields for numbers, a place for faults, and one measurement at a time."""
+"""What these instruments share: forms with a place for faults, and one measurement at a time."""
 
 import dataclasses
 from collections.abc import Callable
@@ -15,35 +15,8 @@ from ..jobs import Job, work_through
 from ..panels.instrument import Instrument
 
 
-def field(name: str, label: str, value: str = "") -> str:
-    entry = f'<input id="{name}" value="{value}" autocomplete="off">'
-    return f'<label class="field"><span>{label}</span>{entry}</label>'
-
-
-def fault_place(form: str) -> str:
-    return f'<p id="{form}-fault" class="status warn" role="alert"></p>'
-
-
-def chips(name: str, label: str, choices: dict[str, str]) -> str:
-    buttons = "".join(f'<button class="soft" value="{value}">{text}</button>' for value, text in choices.items())
-    return f'<fieldset id="{name}" class="chips" style="border:0;padding:0" aria-label="{label}">{buttons}</fieldset>'
-
-
 def on_chip(name: str, action: Callable[[str], object]) -> None:
     dom.listen(name, "click", lambda event: event.target.matches("button") and action(event.target.value))
-
-
-def typed(name: str) -> float:
-    entry = dom.element(name)
-    try:
-        return formats.typed_number(entry.value, entry.previousElementSibling.textContent)
-    except BadInput:
-        entry.ariaInvalid = "true"
-        raise
-
-
-def typed_or_none(name: str) -> float | None:
-    return typed(name) if dom.element(name).value.strip() else None
 
 
 def fill(name: str, value: float | None, digits: int = 12) -> None:
@@ -51,15 +24,18 @@ def fill(name: str, value: float | None, digits: int = 12) -> None:
 
 
 def attempt(form: str, action: Callable[[], object]) -> None:
-    """Show what is wrong, if anything, in the form's `fault_place`."""
+    """Show what is wrong, if anything, in the form's `fault_line`."""
     dom.show(f"{form}-fault", "")
     for entry in dom.element(form).querySelectorAll("input"):
         entry.ariaInvalid = "false"
     try:
         action()
     except BadInput as error:
-        words = str(error).removesuffix(".")
-        dom.show(f"{form}-fault", f"{words[:1].upper() if words[:1].isascii() else words[:1]}{words[1:]}.")
+        dom.show(f"{form}-fault", as_sentence(error))
+
+
+def as_sentence(error: BadInput) -> str:
+    return f"{formats.capitalised(str(error)).removesuffix('.')}."
 
 
 def on_form(form: str, action: Callable[[], object]) -> None:

@@ -12,23 +12,12 @@ from ...engine.analysis.chaos import Growth, Lyapunov, Verdict
 from ...engine.analysis.twins import Run
 from ...engine.scenario.reader import build_scenario
 from .. import dom, formats
+from ..controls import chips, fault_line, field
 from ..figures import show_plot
 from ..formats import Markup, number
-from ..plots import Axis, Plot, decades, time_heading
-from .bench import (
-    Bench,
-    attempt,
-    chips,
-    fault_place,
-    field,
-    fill,
-    lab_table,
-    on_chip,
-    on_form,
-    room_for,
-    typed,
-    typed_or_none,
-)
+from ..forms import typed_or_none
+from ..plots import Plot, decades, time_axis
+from .bench import Bench, attempt, fill, lab_table, on_chip, on_form, room_for
 from .ghost import Ghost
 
 PLAN_KEYS = ("offset", "interval", "duration")
@@ -63,7 +52,7 @@ class Chaos(Bench):
   </div>
   <div class="fields"><button id="perturb" class="primary">Perturb</button>
     <button id="chaos-stop" type="button" class="soft" hidden>Remove the twin</button></div>
-  <progress id="chaos-progress" aria-label="Progress" hidden></progress>{fault_place("chaos-form")}
+  <progress id="chaos-progress" aria-label="Progress" hidden></progress>{fault_line("chaos-form")}
 </form>
 <figure id="chaos-result" hidden>
   <h3>Separation δ</h3><div id="chaos-plot"></div><dl id="chaos-facts" class="facts"></dl>
@@ -73,7 +62,7 @@ class Chaos(Bench):
   <form id="horizon-form" class="stack">
     <p>An error grows to the tolerance after ln(tolerance / error) / λ. Empty fields take the measured values.</p>
     <div class="fields">{"".join(field(f"horizon-{key}", label) for key, label in HORIZON_KEYS.items())}</div>
-    <button id="horizon-find" class="soft">Work it out</button>{fault_place("horizon-form")}
+    <button id="horizon-find" class="soft">Work it out</button>{fault_line("horizon-form")}
     <p id="horizon-result" role="status"></p>
   </form>
 </details>"""
@@ -225,7 +214,7 @@ class Chaos(Bench):
         curves = {
             name: np.append(0, each.logs) / math.log(10) + math.log10(plan.offset) for name, each in growths.items()
         }
-        x = Axis(0, plan.duration, f"Time{units.time_name and ' in '}{units.time_name}", quantity=time_heading(units))
+        x = time_axis([0, plan.duration], units)
         y = decades(np.concatenate(list(curves.values())), quantity="separation", most=300)
         plot = Plot(room_for("chaos-plot"), 200, x, y, "The twin’s separation against time", curves)
         for series, (name, curve) in zip((2, 1), curves.items(), strict=False):
@@ -235,7 +224,7 @@ class Chaos(Bench):
         return plot
 
     def _read_horizon(self) -> None:
-        given = {key: typed(f"horizon-{key}") for key in HORIZON_KEYS if dom.element(f"horizon-{key}").value.strip()}
+        given = {key: value for key in HORIZON_KEYS if (value := typed_or_none(f"horizon-{key}")) is not None}
         for key, value in given.items():
             if not 1e-30 <= value <= 1e30:
                 raise BadInput(f"{HORIZON_KEYS[key]} must be from 1e-30 to 1e30")

@@ -9,12 +9,14 @@ from ...engine.analysis import periodic
 from ...engine.analysis.exact import BROKEN, SHAPES, Departure, Figure, departure, euler_ratio, routh_ratio
 from ...engine.scenario.library import heading
 from .. import dom, formats
+from ..controls import chips, fault_line, field
 from ..figures import show_plot
 from ..formats import Markup, number
+from ..forms import typed
 from ..jobs import Job
 from ..marks import Line
 from ..plots import Axis, Plot, decades, logs
-from .bench import Bench, attempt, chips, fault_place, field, fill, lab_table, on_chip, on_form, room_for, typed
+from .bench import Bench, attempt, fill, lab_table, on_chip, on_form, room_for
 
 MASSES = [f"exact-mass-{name}" for name in "abc"]
 SAMPLES = {
@@ -37,7 +39,7 @@ class Exact(Bench):
   <div class="fields">{"".join(field(name, f"Mass {name[-1].upper()}") for name in MASSES)}</div>
   <div class="fields">{field("exact-eccentricity", "Eccentricity")}{field("exact-nudge", "Nudge")}
     <button id="exact-play" class="primary">Play it</button></div>
-  <progress id="exact-solutions-progress" aria-label="Progress" hidden></progress>{fault_place("exact-form")}
+  <progress id="exact-solutions-progress" aria-label="Progress" hidden></progress>{fault_line("exact-form")}
 </form>
 {chips("exact-samples", "Triangles to try", {name: name for name in SAMPLES})}
 <details id="periodic"><summary>Periodic orbits</summary>

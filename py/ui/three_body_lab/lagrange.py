@@ -12,11 +12,13 @@ from ...engine.exports import csv_text
 from ...engine.kernel import Array
 from ...engine.state import State
 from .. import dom, formats
+from ..controls import chips, fault_line, field, menu
 from ..downloads import download
 from ..formats import Markup, number
+from ..forms import typed
 from ..gestures import CLICK_PIXELS
 from ..marks import Dots, Line, Mark
-from .bench import Bench, attempt, chips, fault_place, field, fill, lab_table, on_chip, on_form, typed
+from .bench import Bench, as_sentence, attempt, fill, lab_table, on_chip, on_form
 from .section import MOST_ORBITS, Section
 
 PRESETS = {"tadpole": "Tadpole", "horseshoe": "Horseshoe", "l1-passage": "Through L1"}
@@ -36,8 +38,7 @@ class Lagrange(Bench):
 {chips("lagrange-presets", "Orbits to try", PRESETS)}
 <div>
   <div class="fields">
-    <label class="field"><span>First body</span><select id="lagrange-first"></select></label>
-    <label class="field"><span>Second body</span><select id="lagrange-second"></select></label>
+    {menu("lagrange-first", "First body")}{menu("lagrange-second", "Second body")}
   </div>
   {_switch("lagrange-turn", "The view turns with the pair")}
   {_switch("lagrange-click", "A click on the sky launches a body")}
@@ -49,9 +50,10 @@ class Lagrange(Bench):
     <figure><div id="section-plot"></div></figure>
     <form id="section-form" class="stack">
       <div class="fields">
-        {field("section-x", "x", "0.5")}{field("section-rate", "x′", "0")}{field("section-c", "C")}
+        {field("section-x", "x", value="0.5")}{field("section-rate", "x′", value="0")}
+        {field("section-c", "C")}
       </div>
-      <button id="section-start" class="soft">Start an orbit there</button>{fault_place("section-form")}
+      <button id="section-start" class="soft">Start an orbit there</button>{fault_line("section-form")}
     </form>
   </div>
 </details>
@@ -62,14 +64,16 @@ class Lagrange(Bench):
 <details id="launch"><summary>Launch by numbers</summary>
   <form id="launch-form" class="stack">
     <p>In the turning frame, with the pair at (−μ, 0) and (1 − μ, 0). A click on the sky uses this velocity too.</p>
-    <div class="fields">{"".join(field(f"launch-{key}", *shown) for key, shown in START.items())}</div>
-    <button id="launch-body" class="primary">Launch</button>{fault_place("launch-form")}
+    <div class="fields">
+      {"".join(field(f"launch-{key}", label, value=value) for key, (label, value) in START.items())}</div>
+    <button id="launch-body" class="primary">Launch</button>{fault_line("launch-form")}
   </form>
 </details>
 <details id="new-pair"><summary>A pair of your own</summary>
   <form id="pair-form" class="stack">
-    <div class="fields">{field("pair-mu", "Mass ratio μ", "0.01")}{field("pair-e", "Eccentricity", "0.2")}
-      <button id="pair-play" class="soft">Play it</button></div>{fault_place("pair-form")}
+    <div class="fields">{field("pair-mu", "Mass ratio μ", value="0.01")}
+      {field("pair-eccentricity", "Eccentricity", value="0.2")}
+      <button id="pair-play" class="soft">Play it</button></div>{fault_line("pair-form")}
   </form>
 </details>"""
 
@@ -80,8 +84,8 @@ class Lagrange(Bench):
         self._cutter: poincare.Cutter | None = None
         self._section = Section("section-plot", self._section_clicked)
         on_chip("lagrange-presets", self.stage)
-        for menu in ("lagrange-first", "lagrange-second"):
-            dom.on_change(menu, self._pair_chosen)
+        for select in ("lagrange-first", "lagrange-second"):
+            dom.on_change(select, self._pair_chosen)
         dom.on_change("lagrange-turn", self._turn)
         on_form("launch-form", lambda: self._launch([typed(f"launch-{key}") for key in START]))
         on_form("section-form", self._start_in_section)
@@ -141,7 +145,7 @@ class Lagrange(Bench):
                 raise BadInput("this needs a pair of bodies. Choose two, or try an orbit below")
             self._pair = restricted.pair_at(self.app.simulation.state, first, second)
         except BadInput as error:
-            self._pair, self._why_not = None, f"{str(error)[:1].upper()}{str(error)[1:]}."
+            self._pair, self._why_not = None, as_sentence(error)
 
     def _third(self) -> int | None:
         """The selected body, or else the test body, unless it is one of the pair."""
@@ -186,7 +190,7 @@ class Lagrange(Bench):
 
     def _pair_chosen(self, _: str) -> None:
         was_turning = dom.element("lagrange-turn").checked
-        self._names = [dom.element(menu).value for menu in ("lagrange-first", "lagrange-second")]
+        self._names = [dom.element(select).value for select in ("lagrange-first", "lagrange-second")]
         self._begin()
         self._turn(was_turning)
 
@@ -238,7 +242,7 @@ class Lagrange(Bench):
         self._launch(poincare.start_at(self._section.mu, *map(typed, ("section-c", "section-x", "section-rate"))))
 
     def _new_pair(self) -> None:
-        mu, e = typed("pair-mu"), typed("pair-e")
+        mu, e = typed("pair-mu"), typed("pair-eccentricity")
         view = {"span": 3.3, "trail": 30.0, "turn_with": "Secondary", "turn_about": "Primary", "pulsate": e > 0}
         text = f"A pair with μ = {mu:g} and e = {e:g}, seen from a frame that turns with it. Click to launch a body."
         self.stage(restricted.restricted_problem(mu, e, title="Restricted problem", text=text, view=view))
@@ -250,9 +254,9 @@ class Lagrange(Bench):
             return
         scene, living = self.app.scene, self._living()
         choices = formats.options({name: name for name in scene.cast.in_file_order})
-        for menu, name in zip(("lagrange-first", "lagrange-second"), living, strict=True):
-            dom.show(menu, choices)
-            dom.put(menu, value=name or "")
+        for select, name in zip(("lagrange-first", "lagrange-second"), living, strict=True):
+            dom.show(select, choices)
+            dom.put(select, value=name or "")
         turns = [scene.cast.living(name) for name in (scene.turns_about, scene.turns_with)]
         dom.put("lagrange-turn", checked=bool(scene.turning) and turns == living, disabled=None in living)
         self._find_pair()
@@ -323,19 +327,17 @@ class Lagrange(Bench):
 
     def _table(self, pair: Pair) -> Markup:
         triangular = "–" if not pair.circular else "yes" if min(pair.mu, 1 - pair.mu) < ROUTH_MU else "no"
-        rows = "".join(
-            f"<tr><td>{name}</td>{''.join(f'<td>{number(value, 7)}</td>' for value in values)}"
-            f"<td>{triangular if values[1] else 'no'}</td></tr>"
+        rows = (
+            (name, *(number(value, 7) for value in values), triangular if values[1] else "no")
             for name, *values in self._rows(pair)
         )
-        return Markup(f"<table><tr><th>Point</th><th>x</th><th>y</th><th>C</th><th>Stable</th></tr>{rows}</table>")
+        return formats.table(("Point", "x", "y", "C", "Stable"), rows)
 
     def _save(self) -> None:
         if self._pair:
             curve = self._boundary.curves.T.tolist() if self._boundary else []
             rows = [*self._rows(self._pair), *(("zero velocity", x, y, self._jacobi) for x, y in curve if x == x)]
-            cells = ([cell if cell == cell else "" for cell in row] for row in rows)
-            download(csv_text(["what", "x", "y", "Jacobi constant"], cells), "Lagrange points", ".csv")
+            download(csv_text(["what", "x", "y", "Jacobi constant"], rows), "Lagrange points", ".csv")
 
 
 SECTION_WORDS = (
