@@ -11,6 +11,7 @@ EVALUATE = """async (source) => {
   const python = await (await import("./assets/start/interpreter.js")).loadPyodide();
   return python.runPython(`import json; from perihel.ui.main import app; json.dumps(${source})`);
 }"""
+LABORATORIES = "next(panel for panel in app.panels if type(panel).__name__ == 'Laboratories')"
 
 
 def body(name, mass, position, velocity, **more):

@@ -11,10 +11,11 @@ import pytest
 from PIL import Image
 
 from perihel.engine import load
+from tests.e2e.pilot import LABORATORIES
 
 MANUAL = (Path(__file__).parents[2] / "docs/integrators.md").read_text(encoding="utf-8")
 LINKS = {words: rest for words, *rest in re.findall(r"\[([^]]+)\]\(\.\./scenarios/([\w-]+)\.toml '(.*?)'\)", MANUAL)}
-ROWS = "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerHTML.replace(/<svg.*svg> /, '')))"
+ROWS = "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerHTML.replace(/<svg.*svg> |<.?span.*?>/g, '')))"
 
 
 def experiment(name, keys):
@@ -170,8 +171,8 @@ def test_an_edit_leaves_the_step_of_a_lesson_alone(ui):
 @pytest.mark.works("race-dismiss")
 def test_a_guest_joins_the_race(ui):
     ui.load("kepler-lab")
-    ui.inside("""(lab := __import__('perihel.engine.analysis.laboratory', fromlist=['*'])) and
-        next(panel for panel in app.panels if getattr(panel, 'NAME', '') == 'race').invite(
+    ui.inside(f"""(lab := __import__('perihel.engine.analysis.laboratory', fromlist=['*'])) and
+        {LABORATORIES}.open('race').invite(
             lambda world, h, end: lab.racers.PlainRacer(world, lab.Entry(lab.as_step('verlet'), h), end))""")
     ui.advance_to(20)
     assert standings(ui)["step"][3] == 0.0618719

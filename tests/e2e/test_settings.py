@@ -1,19 +1,32 @@
 """The drawer: method, measurements, the table and the manual."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from perihel.engine import INTEGRATORS, load
-from tests.e2e.pilot import body, setup
+from tests.e2e.pilot import LABORATORIES, body, setup
 
 CONTROLS = """() => [...document.querySelectorAll("button, input, select, textarea, summary")].map((control) =>
   control.id || control.closest("#tiles, fieldset")?.id || control.closest(".plot-export")?.className
   || (control.matches("summary") && control.parentElement.id) || control.outerHTML)"""
 
 
+def build_every_instrument(ui):
+    for name in ui.eval_on_selector_all(".instrument", "all => all.map((each) => each.id)"):
+        ui.inside(f"{LABORATORIES}.instrument({name!r}).name")
+
+
+def test_no_two_elements_share_an_id(ui):
+    build_every_instrument(ui)
+    ids = Counter(ui.eval_on_selector_all("[id]", "all => all.map((each) => each.id)"))
+    assert [name for name, count in ids.items() if count > 1] == []
+
+
 def test_every_control_is_worked_by_some_test(ui):
+    build_every_instrument(ui)
     sources = "".join(path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("test_*.py"))
     claimed = {
         name

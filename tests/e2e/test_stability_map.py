@@ -8,9 +8,9 @@ from PIL import Image
 from perihel.engine import Simulation, load
 from perihel.engine.analysis.stability import binary_sweep, setup_sweep
 from perihel.engine.analysis.stability.sheet import Sheet
-from tests.e2e.pilot import body, setup
+from tests.e2e.pilot import LABORATORIES, body, setup
 
-DESK = "next(panel for panel in app.panels if type(panel).__name__ == 'Stability').desk"
+DESK = f"{LABORATORIES}.instrument('stability')"
 CREW = "__import__('sys').modules['perihel.ui.maps.crew']"
 
 

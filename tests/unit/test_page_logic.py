@@ -125,3 +125,17 @@ def test_a_drawn_orbit_is_the_path_that_the_body_then_takes():
         assert np.hypot(*np.linalg.solve(np.array([u, w]).T, scene.spots[place, :2] - centre)) == pytest.approx(
             1, abs=1e-4
         )
+
+
+@pytest.mark.parametrize("words", ["η must be a number", "x′ must be a number", "a must be a number", "'e' is", ""])
+def test_a_symbol_that_opens_a_message_keeps_its_case(words):
+    assert formats.capitalised(words) == words
+
+
+def test_a_word_that_opens_a_message_gets_a_capital():
+    assert [formats.capitalised(words) for words in ("no orbit", "a sweep needs")] == ["No orbit", "A sweep needs"]
+
+
+def test_text_stays_text_in_a_table():
+    table = formats.table(["<h>"], [["<c>", formats.number(1e9)]], "<t>", "<n>")
+    assert all(f"&lt;{tag}&gt;" in table for tag in "hctn") and "10<sup>9</sup>" in table

@@ -9,9 +9,8 @@ from ...engine.analysis.laboratory import World
 from ...engine.analysis.work import Work
 from ...engine.table import Table
 from .. import dom, formats
+from ..app import App
 from ..forms import Fault
-from ..jobs import Job, work_through
-from ..marks import Mark
 from ..panels.instrument import Instrument
 from ..scene import Scene
 
@@ -24,30 +23,23 @@ def field_rows(*fields: str) -> str:
     return f'<div class="fields" style="{layout}">{"".join(fields)}</div>'
 
 
-class Bench:
-    """The control of an input has the id `NAME-key`. The markup also needs a `fault_line(NAME)`."""
+class Bench(Instrument):
+    """The control of an input has the id `name-key`. The markup also needs a `fault_line(name)`."""
 
-    MARKUP: ClassVar[str]
     NUMBERS: ClassVar[dict[str, str]]  # the typed inputs, with what a message calls each
     MENUS: ClassVar[tuple[str, ...]]
     OTHER_KEYS: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, instrument: Instrument) -> None:
-        self.instrument, self.app, self.name = instrument, instrument.app, instrument.NAME
+    def __init__(self, app: App, name: str) -> None:
         self.values: Inputs = {}  # in use: those that were given, and defaults that suit the setup
-        self.job = Job()
         self._given: Inputs = {}
         self._scene: Scene | None = None
         self._begun_with: object = None
         self._drawn: object = None
         self._fault = Fault()
-        dom.add(self.name, self.MARKUP)
+        super().__init__(app, name)
         for key in (*self.NUMBERS, *self.MENUS):
             dom.on_change(f"{self.name}-{key}", functools.partial(self._typed, key))
-        self.connect()
-
-    def connect(self) -> None:
-        """Once: listen to the other controls."""
 
     def read(self, given: Table, world: World) -> Inputs:
         """Every input, checked."""
@@ -78,6 +70,12 @@ class Bench:
             self._scene, self._given, self.values = self.app.scene, {}, {}
             self.arrived()
         self.begin_again()
+
+    def left(self) -> None:
+        self.stop()
+
+    def take_inputs(self, inputs: Inputs) -> None:
+        self.take(inputs, "view, lab")
 
     def inputs(self) -> Inputs:
         return dict(self.values) if self._scene is self.app.scene else {}
@@ -156,15 +154,10 @@ class Bench:
             self._drawn = width
             self.draw(width)
 
-    def show_marks(self, marks: list[Mark]) -> None:
-        self.app.scene.marks[self.name] = marks
-
     def measure[T](self, work: Work[T], use: Callable[[T], object]) -> None:
-        """In slices, with a bar whose id is `NAME-progress`."""
-
         async def run() -> None:
             try:
-                use(await work_through(work, lambda progress: dom.put(f"{self.name}-progress", value=progress)))
+                use(await self.measured(work))
             except BadInput as error:
                 self._refuse(error)
 

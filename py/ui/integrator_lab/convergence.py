@@ -16,8 +16,8 @@ from ..comparing.standings import with_length_unit
 from ..controls import fault_line, field, heading_menu
 from ..figures import show_plot
 from ..formats import Markup, markup, number, rounded, table
+from ..panels.laboratories import Laboratories
 from ..plots import Plot, covering, decades, logs
-from . import RaceInstrument
 from .bench import Bench, Inputs, field_rows
 from .lineup_form import LineupForm, lineup_markup
 
@@ -60,7 +60,7 @@ class ConvergenceBench(Bench):
 
     def read(self, given: Table, world: World) -> Inputs:
         """It starts with the methods of the race, if there is one."""
-        race = self.instrument.other(RaceInstrument).inputs()
+        race = self.other(Laboratories).instrument("race").inputs()
         methods = [racer if lineup.adapts(racer) else f"{racer.split()[0]} h" for racer in race.get("racers", [])]
         duration = race.get("duration", math.inf)
         if not duration < MOST_ORBITS * world.period:
@@ -157,6 +157,3 @@ def _table(series: int, found: Convergence, name: str) -> str:
     declared = INTEGRATORS[cast(str, found.entry.method)].order
     title = Markup(f"{lineup.swatch(series)} {markup(name)}")
     return table(COLUMNS, rows, title, f"Order {_slope(found)} measured, {declared} in theory")
-
-
-BENCH = ConvergenceBench

@@ -123,7 +123,11 @@ class RaceBench(Bench):
         self._guest = guest
         self.app.play(playing)
 
-    def invite(self, make: MakeRacer, evaluations: int) -> None:
+    def invite(self, make: MakeRacer, evaluations: int = 1) -> None:
+        """Start with a guest in the last lane. `evaluations` is the cost of one of its steps.
+
+        `make(world, h, end)` is called at every start, and gives an `OutsideRacer`. Feed that until it is `stopped`.
+        """
         self._guest = make, evaluations
         self.attempt("race-run", self._start)
 
@@ -255,6 +259,3 @@ class RaceBench(Bench):
         dom.show("race-about", lesson or f"Positions are measured against {race.reference.title}.")
         dom.show("race-guest-name", names[-1])
         dom.show("race-warnings", formats.warnings(standings.warnings_of(race, names, quantity)))
-
-
-BENCH = RaceBench

@@ -186,6 +186,3 @@ def _short(value: float, digits: int = 5) -> str:
 def _marked(line: str, kind: str) -> str:
     active = kind in ACTIVE_LINE and ACTIVE_LINE[kind] in line and "def " not in line
     return f'<b style="color:var(--accent)">{markup(line)}</b>' if active else markup(line)
-
-
-BENCH = WalkBench

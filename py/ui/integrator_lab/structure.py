@@ -76,6 +76,3 @@ class StructureBench(Bench):
             dom.show("structure-verdict", finding.verdict)
             dom.show("structure-facts", formats.facts(finding.facts))
             show_plot("structure-figure", finding.plot(width))
-
-
-BENCH = StructureBench

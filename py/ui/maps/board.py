@@ -11,12 +11,12 @@ from ...engine.analysis.stability.charts import binary_charts, setup_chart
 from ...engine.analysis.stability.sweep import Cell
 from .. import dom
 from ..figures import show_plot
-from ..formats import Markup, number
+from ..formats import Markup, number, table
 from .plot import MapPlot
 
 MOVES = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowDown": (0, -1), "ArrowUp": (0, 1)}
 HINT = "Click a cell to play its orbit, or choose one with the arrow keys and press Enter."
-HEAD = "<tr><th>Term</th><th>Fitted</th><th>Standard error</th><th>Holman and Wiegert</th></tr>"
+HEADINGS = "Term", "Fitted", "Standard error", "Holman and Wiegert"
 SYMBOLS = {"mu": "μ", "eccentricity": "e"}
 
 
@@ -56,14 +56,12 @@ class Board:
             return ""
         if not (fit := self.sweep.fit(self.done)):
             return Markup("<small>A fit needs four columns in which the planets last only up to some radius.</small>")
-        rows = "".join(
-            f"<tr><td>{name}</td><td>{number(value)}</td><td>± {number(error, 2)}</td><td>{number(published)}</td></tr>"
+        rows = (
+            (name, number(value), Markup(f"± {number(error, 2)}"), number(published))
             for name, value, error, published in fit.terms
         )
         note = f"Scatter {number(fit.scatter, 2)} over {self.sweep.periods:,} periods. The published fit is for 10,000."
-        return Markup(
-            f"<table><caption>The critical radius by least squares<small>{note}</small></caption>{HEAD}{rows}</table>"
-        )
+        return table(HEADINGS, rows, "The critical radius by least squares", note)
 
     # Choosing a cell
 

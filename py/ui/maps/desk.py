@@ -13,24 +13,28 @@ from ...engine.analysis.stability import BinarySweep, SetupSweep
 from ...engine.analysis.stability.maps import KINDS
 from ...engine.analysis.stability.sweep import Cell, Progress, rough_duration
 from ...engine.scenario.reader import read_scenario
-from .. import dom
-from ..app import App
-from ..jobs import Job, work_through
+from .. import dom, formats
+from ..jobs import work_through
+from ..panels.instrument import Instrument
 from . import form
 from .board import Board
 from .crew import Crew, workers_for
 from .inputs import Inputs, completed, sweep_of
+from .markup import MARKUP
 
 DRAW_SECONDS = 0.25
 LONGEST_UNASKED = 60.0  # seconds of work that a link may start by itself
 
 
-class Desk:
-    def __init__(self, app: App) -> None:
-        self._app, self._job = app, Job()
+class Desk(Instrument):
+    MARKUP = MARKUP
+
+    def connect(self) -> None:
+        app = self.app
+        self._scene, self._names = app.scene, app.simulation.names
         self._origin: Simulation | None = None  # the swept setup, while one of its cells is on stage
         self._revision = app.revision
-        self.staging = False  # whether it is a cell that is being opened
+        self._staging = False  # whether it is a cell that is being opened
         self._inputs = completed({}, app.simulation)
         form.write(self._inputs, app.simulation)
         self._board = Board(sweep_of(self._inputs, app.simulation), self._play)
@@ -41,27 +45,38 @@ class Desk:
     @property
     def _swept(self) -> Simulation:
         """The setup that a sweep starts from. Playing a cell does not move it."""
-        return self._origin if self._origin and self._revision == self._app.revision else self._app.simulation
+        return self._origin if self._origin and self._revision == self.app.revision else self.app.simulation
+
+    def opened(self) -> None:
+        if not self._staging and self.app.scene is not self._scene:  # an edit keeps the scene
+            self._new_stage()
+        elif self.app.simulation.names != self._names:
+            self._offer_bodies()
+        self._scene, self._names = self.app.scene, self.app.simulation.names
+
+    def left(self) -> None:
+        if not self._staging:
+            self.stop()
 
     # The inputs
 
     def inputs(self) -> Inputs:
         """Those of the map that is shown."""
         sweep, inputs = self._board.sweep, {key: value for key, value in self._inputs.items() if value is not None}
-        if isinstance(sweep, SetupSweep) and self._swept is not self._app.simulation:
+        if isinstance(sweep, SetupSweep) and self._swept is not self.app.simulation:
             inputs["setup"] = sweep.setup
         return inputs
 
-    def take(self, given: Inputs) -> None:
+    def take_inputs(self, given: Inputs) -> None:
         if isinstance(setup := given.get("setup"), str):
-            self._origin, self._revision = Simulation(read_scenario(setup, "view, lab, setup")), self._app.revision
+            self._origin, self._revision = Simulation(read_scenario(setup, "view, lab, setup")), self.app.revision
             given = {key: value for key, value in given.items() if key != "setup"}
         inputs = completed(given, self._swept)
         form.write(inputs, self._swept)
         self._show(inputs)
-        self._job.start(lambda: self._fill(asked=False))
+        self.job.start(lambda: self._fill(asked=False))
 
-    def new_stage(self) -> None:
+    def _new_stage(self) -> None:
         """Another scenario has arrived, to which a sweep of the last one does not apply."""
         self._origin = None
         if isinstance(self._board.sweep, SetupSweep) or form.chosen("kind") not in KINDS:
@@ -69,7 +84,7 @@ class Desk:
             form.write(inputs := completed({}, self._swept), self._swept)
             self._show(inputs)
 
-    def offer_bodies(self) -> None:
+    def _offer_bodies(self) -> None:
         """An edit may have added some."""
         if form.chosen("kind") not in KINDS:
             with contextlib.suppress(BadInput):  # it is reported when the map is asked for
@@ -81,7 +96,7 @@ class Desk:
             given = {"kind": value} if key == "kind" else form.read()
             given.pop(f"{key}_range", None)
             form.write(inputs := completed(given, self._swept), self._swept)
-            if not self._board.done and not self._job.running:
+            if not self._board.done and not self.job.running:
                 self._show(inputs)
 
     def _show(self, inputs: Inputs) -> None:
@@ -98,22 +113,22 @@ class Desk:
         try:
             yield
         except BadInput as error:
-            dom.show("stability-fault", str(error)[:1].upper() + str(error)[1:])
-            dom.element("stability-fault").scrollIntoView(block="nearest")
+            dom.show("stability-fault", formats.capitalised(str(error)))
+            dom.reveal("stability-fault")
 
     # Computing
 
     def _submit(self) -> None:
-        if self._job.running and not js.document.activeElement.matches("input"):  # Enter in a field never means Stop
+        if self.job.running and not js.document.activeElement.matches("input"):  # Enter in a field never means Stop
             self.stop()
             return
         with self._faults():
             self._show(completed(form.read(), self._swept))
-            self._job.start(lambda: self._fill(asked=True))
+            self.job.start(lambda: self._fill(asked=True))
 
     def stop(self) -> None:
-        if self._job.running:
-            self._job.cancel()
+        if self.job.running:
+            self.job.cancel()
             self._board.draw()
             self._rest()
 
@@ -158,7 +173,7 @@ class Desk:
     # Playing
 
     def _play(self, cell: Cell) -> None:
-        app, sweep = self._app, self._board.sweep
+        app, sweep = self.app, self._board.sweep
         with self._faults():
             if isinstance(sweep, BinarySweep):
                 scenario, origin = sweep.scenario(cell, self._board.done.get(cell)), None
@@ -170,9 +185,9 @@ class Desk:
             simulation = Simulation(
                 dataclasses.replace(scenario, text=self._board.describe(cell)), app.simulation.backend
             )
-            self._origin, self._revision, self.staging = origin, app.revision, True
+            self._origin, self._revision, self._staging = origin, app.revision, True
             try:
                 app.open(simulation, None)
             finally:
-                self.staging = False
+                self._staging = False
             app.play(True)

@@ -1,9 +1,10 @@
 """The instrument's fields."""
 
-from ...engine import BadInput, Simulation
+from ...engine import Simulation
 from ...engine.analysis.stability.maps import KINDS
 from ...engine.exports import unit_names
 from .. import dom, formats
+from ..forms import typed
 from .inputs import NUMBERS, RANGES, Inputs, choices
 
 ENDS = ["from", "to", "count"]
@@ -35,22 +36,11 @@ def write(inputs: Inputs, simulation: Simulation) -> None:
 
 
 def read() -> Inputs:
-    ranges = {key: [_number(f"{axis}-{end}") for end in ENDS] for axis, key in zip("xy", RANGES, strict=True)}
+    ranges = {key: [typed(f"stability-{axis}-{end}") for end in ENDS] for axis, key in zip("xy", RANGES, strict=True)}
     shown = [key for key in NUMBERS if not dom.element(f"stability-{key}").parentElement.hidden]
-    numbers = {key: _number(key) for key in shown if key not in OPTIONAL or chosen(key).strip()}
+    numbers = {key: typed(f"stability-{key}") for key in shown if key not in OPTIONAL or chosen(key).strip()}
     return {key: chosen(key) for key in ("kind", "x", "y")} | ranges | numbers
 
 
 def _put(key: str, value: float | None) -> None:
     dom.put(f"stability-{key}", value="" if value is None else repr(value).removesuffix(".0"), ariaInvalid="false")
-
-
-def _number(key: str) -> float:
-    field = dom.element(f"stability-{key}")
-    try:
-        value = formats.typed_number(field.value, field.ariaLabel or field.previousElementSibling.textContent)
-    except BadInput:
-        field.ariaInvalid = "true"
-        raise
-    field.ariaInvalid = "false"
-    return value

@@ -1,20 +1,23 @@
 """Runs what is in the editor when the user says so, and shows what comes of it."""
 
 import functools
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ...engine import BadInput
 from ...engine.analysis.own_code import Card
 from .. import dom, formats
 from ..figures import show_plot
-from ..integrator_lab import RaceInstrument
 from ..jobs import Job
 from ..panels.instrument import Instrument
+from ..panels.laboratories import Laboratories
 from ..workers import WorkerError
 from . import report, texts
 from .racing import Guest
 from .runner import Runner, line_and_cause
 from .watching import Watch
+
+if TYPE_CHECKING:
+    from ..integrator_lab.race import RaceBench
 
 MARKUP = f"""
 <div><h2>Write an integrator or a force law</h2>
@@ -42,11 +45,11 @@ MOST_PRINTED = 20_000  # characters
 NEWTON_ALONE = "Your code feels Newton’s law alone. Switch off relativity and radiation for a fair race."
 
 
-class Desk:
-    def __init__(self, instrument: Instrument) -> None:
-        self._instrument, self._app = instrument, instrument.app
-        dom.add(instrument.NAME, MARKUP)
-        self._runner, self._job, self._warming = Runner(self._print), Job(), Job()
+class Desk(Instrument):
+    MARKUP = MARKUP
+
+    def connect(self) -> None:
+        self._runner, self._warming = Runner(self._print), Job()
         self._card: Card | None = None
         self._watch: Watch | None = None
         self._source: str | None = None  # what the user last asked to run
@@ -60,12 +63,18 @@ class Desk:
     def entered(self) -> None:
         self.texts.load_editor()
 
+    def inputs(self) -> dict[str, Any]:
+        return self.texts.inputs()
+
+    def take_inputs(self, inputs: dict[str, Any]) -> None:
+        self.texts.take_inputs(inputs, self.app.simulation.scenario.title)
+
     def _edited(self) -> None:
         if not self._warm:  # Python can start while the student types
             self._warm = True
             self._warming.start(self._runner.ready).add_done_callback(lambda task: task.exception())
         if self._card or self._watch:
-            self._app.stage.redraw()
+            self.app.stage.redraw()
 
     # Running
 
@@ -73,7 +82,7 @@ class Desk:
         if self.texts.is_shown:
             self._clear()
             self._source = source = self.texts.draft.text
-            self._job.start(lambda: self._work(source)).add_done_callback(lambda _: self._app.stage.redraw())
+            self.job.start(lambda: self._work(source)).add_done_callback(lambda _: self.app.stage.redraw())
 
     async def _work(self, source: str) -> None:
         try:
@@ -92,49 +101,53 @@ class Desk:
 
     def _take_card(self, fields: dict[str, Any]) -> None:
         self._card = Card(**fields)
-        self._app.stage.redraw()
+        self.app.stage.redraw()
 
     async def _follow_force_law(self) -> None:
-        self._watch = Watch(self._app)
-        self._app.reset()
-        self._app.play(True)
+        self._watch = Watch(self.app)
+        self.app.reset()
+        self.app.play(True)
         self._reveal("The dots and their lines follow your law. The bodies go on under Newton’s.")
         while True:
             await self._watch.follow(self._runner)
-            self._watch = Watch(self._app)
+            self._watch = Watch(self.app)
 
     def _race(self) -> None:
         assert self._card and self._source
-        source, app = self._source, self._app
+        source, app = self._source, self.app
         self._printed = ""
         make = functools.partial(Guest, self._runner, source, app.stage.redraw)
-        self._instrument.other(RaceInstrument).invite(make, max(1, round(self._card.evaluations or 1)))
+        race = cast("RaceBench", self.other(Laboratories).open("race"))
+        race.invite(make, max(1, round(self._card.evaluations or 1)))
         dom.element("race-run").focus(preventScroll=True)
-        dom.element(self._instrument.TAB).scrollTop = 0
+        dom.element("integrators").scrollTop = 0
         if app.simulation.state.relativity or app.simulation.state.radiation:
             app.notice.warn(NEWTON_ALONE)
 
-    def stop(self) -> None:
-        if self._job.running:
+    def left(self) -> None:
+        self._drop_work()
+
+    def _drop_work(self) -> None:
+        if self.job.running:
             dom.show("code-status", "Stopped.")
-        self._job.cancel()
+        self.job.cancel()
         self._watch = None
 
     def _stop_by_hand(self) -> None:
         if self._watch:
-            self._app.play(False)  # the orbits stay to be looked at
-        self._job.cancel()
+            self.app.play(False)  # the orbits stay to be looked at
+        self.job.cancel()
         dom.show("code-status", "Stopped. Your code is as you left it.")
         dom.element("code-run").focus()
 
     # Showing
 
     def _clear(self) -> None:
-        self.stop()
+        self._drop_work()
         self._card = self._source = None
         self._printed = ""
         self._show_fault(0, "")
-        self._app.stage.redraw()
+        self.app.stage.redraw()
 
     def _print(self, text: str) -> None:
         if len(self._printed) <= MOST_PRINTED:
@@ -143,7 +156,7 @@ class Desk:
                 self._printed = (
                     f"{self._printed[:MOST_PRINTED]}\n[Only the first {MOST_PRINTED:,} characters are shown.]"
                 )
-            self._app.stage.redraw()
+            self.app.stage.redraw()
 
     def _fail(self, line: int, cause: str) -> None:
         self._show_fault(line, formats.capitalised(cause))
@@ -164,12 +177,12 @@ class Desk:
             dom.reveal("code-result" if status else "code-fault")
 
     def before_picture(self) -> None:
-        self._app.scene.marks[self._instrument.NAME] = self._watch.marks() if self._watch else []
+        self.show_marks(self._watch.marks() if self._watch else [])
 
     def refresh(self) -> None:
-        if not dom.is_visible(self._instrument.NAME):
+        if not dom.is_visible(self.name):
             return
-        card, watch, running = self._card, self._watch, self._job.running
+        card, watch, running = self._card, self._watch, self.job.running
         dom.put("code-stop", disabled=not running)
         progress = watch.progress if watch else card.progress if card else 0.0
         dom.put("code-progress", hidden=not running or progress is None, value=progress or 0)
@@ -177,7 +190,7 @@ class Desk:
         dom.show("code-output", self._printed)
         dom.put("code-race", hidden=not (card and card.order is not None and not running))
         earlier = "" if self._source == self.texts.draft.text else ", before your latest edit"
-        width, plot = dom.element(self._instrument.NAME).clientWidth, None
+        width, plot = dom.element(self.name).clientWidth, None
         if card and card.evaluations is not None:
             self._show_result(f"Report card{earlier}", card.notes, report.facts_of(card), "Error on an ellipse")
             plot = report.plot_of(card, width)

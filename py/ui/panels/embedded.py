@@ -12,7 +12,7 @@ from ..kept import at_this_moment
 from . import Panel
 from .address import page_address
 from .drawer import LABORATORIES, Drawer
-from .instrument import Instrument
+from .laboratories import INSTRUMENTS
 
 MARKUP = """
 <button id="open-full" class="panel" aria-label="Open full page" title="Open full page" data-keep-clear>
@@ -62,7 +62,7 @@ class Embedded(Panel):
     def _tabs_of_the_setup(self) -> list[str]:
         """Where its instrument and its homework are."""
         named = str(self.app.scene.first_view.lab.get("instrument", "")).casefold()
-        tabs = [each.TAB for each in self.app.panels if isinstance(each, Instrument) and named == each.NAME]
+        tabs = [INSTRUMENTS[named].tab] if named in INSTRUMENTS else []
         return tabs + ["share"] * bool(self.app.simulation.scenario.homework)
 
     def _click(self, event: Any) -> None:

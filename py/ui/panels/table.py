@@ -1,9 +1,5 @@
 """Every panel of the page."""
 
-from ..integrator_lab import INSTRUMENTS as INTEGRATOR_LAB
-from ..three_body_lab.chaos import Chaos
-from ..three_body_lab.exact import Exact
-from ..three_body_lab.lagrange import Lagrange
 from . import Panel
 from .address import Address
 from .bodies import Bodies
@@ -25,8 +21,8 @@ from .handles import Handles
 from .health import Health
 from .help import Help
 from .homework_form import HomeworkForm
-from .instrument import Laboratories
 from .keeper import Keeper
+from .laboratories import Laboratories
 from .licences import Licences
 from .live import Live
 from .manual import Manual
@@ -35,13 +31,11 @@ from .method import Method
 from .my_work import MyWork
 from .offline import Offline
 from .opener import Opener
-from .own_code import OwnCode
 from .pericentre import Pericentre
 from .physics import Physics
 from .presentation import Presentation
 from .share import Share
 from .slides import Slides
-from .stability import Stability
 from .task import Task
 from .transport import Transport
 from .validation import Validation
@@ -54,10 +48,5 @@ PANELS: list[type[Panel]] = [
     *(Task, Share, Exports, Clip, Opener, HomeworkForm, Keeper, MyWork),
     *(Address, EmbedForm, Embedded, Messages),
     *(Offline, Licences, Slides, Presentation),
-    *INTEGRATOR_LAB,
-    *(Chaos, Exact, Lagrange),
-    OwnCode,
-    Stability,
-    *(CameraPad, Calm, Manual, Help),
-    Laboratories,
+    *(Laboratories, CameraPad, Calm, Manual, Help),
 ]

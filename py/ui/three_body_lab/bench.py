@@ -1,17 +1,15 @@
-"""What these instruments share: forms with a place for faults, and one measurement at a time."""
+"""What these instruments share: forms with a place for faults, and putting a setup on stage."""
 
 import dataclasses
 from collections.abc import Callable
 from typing import Any
 
 from ...engine import BadInput, Simulation
-from ...engine.analysis.work import Work
 from ...engine.scenario.library import built_in
 from ...engine.scenario.model import Scenario
 from ...engine.scenario.reader import read_scenario
 from ...engine.table import Table
 from .. import dom, formats
-from ..jobs import Job, work_through
 from ..panels.instrument import Instrument
 
 
@@ -52,21 +50,10 @@ def lab_table(inputs: dict[str, Any], *keys: str) -> Table:
 
 
 class Bench(Instrument):
-    TAB = "three-body"
-
-    def connect(self) -> None:
-        self.job = Job()
-
-    def left(self) -> None:
-        self.job.cancel()
-
-    async def measured[T](self, work: Work[T]) -> T:
-        return await work_through(work, lambda progress: dom.put(f"{self.NAME}-progress", value=progress))
-
     def stage(self, scenario: Scenario | str, **inputs: Any) -> None:
         """Play a scenario, or a built-in one, with this instrument set to the `inputs`."""
         name = scenario if isinstance(scenario, str) else None
         scenario = read_scenario(built_in(scenario), scenario) if isinstance(scenario, str) else scenario
-        view = dataclasses.replace(scenario.view, lab=scenario.view.lab | {"instrument": self.NAME, **inputs})
+        view = dataclasses.replace(scenario.view, lab=scenario.view.lab | {"instrument": self.name, **inputs})
         self.app.open(Simulation(dataclasses.replace(scenario, view=view), self.app.simulation.backend), name)
         self.app.play(True)

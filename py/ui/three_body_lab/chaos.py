@@ -43,7 +43,6 @@ INVITATION = "Perturb runs a twin that starts almost where this setup does. Ring
 
 
 class Chaos(Bench):
-    NAME, TITLE = "chaos", "Chaos"
     MARKUP = f"""
 <div role="status"><h2 id="chaos-verdict"></h2><p id="chaos-reason"></p></div>
 <form id="chaos-form" class="stack">
@@ -68,7 +67,6 @@ class Chaos(Bench):
 </details>"""
 
     def connect(self) -> None:
-        super().connect()
         on_form("chaos-form", self._perturb_and_play)
         on_form("horizon-form", self._read_horizon)
         on_chip(
@@ -128,7 +126,7 @@ class Chaos(Bench):
         self._free: Growth | None = None
         self._found: Lyapunov | None = None
         self._spread: list[Growth] | None = None
-        self.app.scene.marks.pop(self.NAME, None)
+        self.app.scene.marks.pop(self.name, None)
         self._show()
 
     def _remove_twin(self) -> None:
@@ -162,8 +160,7 @@ class Chaos(Bench):
 
     def before_picture(self) -> None:
         if self._ghost:
-            scene = self.app.scene
-            scene.marks[self.NAME] = self._ghost.marks(scene) if self.app.simulation.time >= self._start else []
+            self.show_marks(self._ghost.marks(self.app.scene) if self.app.simulation.time >= self._start else [])
             if self._ghost.behind:
                 self.app.stage.redraw()
 

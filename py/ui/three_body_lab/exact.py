@@ -27,7 +27,6 @@ SAMPLES = {
 
 
 class Exact(Bench):
-    NAME, TITLE = "exact-solutions", "Exact solutions"
     MARKUP = f"""
 <div role="status"><h2 id="exact-verdict"></h2><p id="exact-reason"></p></div>
 <figure><h3>Change of shape</h3><div id="exact-plot"></div><dl id="exact-facts" class="facts"></dl></figure>
@@ -51,7 +50,6 @@ class Exact(Bench):
 </details>"""
 
     def connect(self) -> None:
-        super().connect()
         self._figure, self._closing = Figure(), Job()
         self._found: Departure | None = None
         self._width = 0
@@ -141,15 +139,13 @@ class Exact(Bench):
 
     def before_picture(self) -> None:
         """The outline, while the figure is what is on stage."""
-        if self.in_use:
-            simulation = self.app.simulation
-            on_stage = simulation.scenario.title in SHAPES.values() and simulation.state.bodies == 3
-            outline = [Line(simulation.state.position[:, [0, 1, 2, 0]], width=1, opacity=0.5)] if on_stage else []
-            self.app.scene.marks[self.NAME] = [*outline]
+        simulation = self.app.simulation
+        on_stage = simulation.scenario.title in SHAPES.values() and simulation.state.bodies == 3
+        self.show_marks([Line(simulation.state.position[:, [0, 1, 2, 0]], width=1, opacity=0.5)] if on_stage else [])
 
     def refresh(self) -> None:
         found = self._found
-        if found and self.in_use and dom.is_visible("exact-plot"):
+        if found and dom.is_visible("exact-plot"):
             width, before = room_for("exact-plot"), self._width
             self._width = width
             if width != before:

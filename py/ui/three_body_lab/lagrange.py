@@ -32,7 +32,6 @@ def _switch(name: str, label: str) -> str:
 
 
 class Lagrange(Bench):
-    NAME, TITLE = "lagrange-points", "Lagrange points"
     MARKUP = f"""
 <div><h2>Five places to stand still</h2><p id="lagrange-words"></p></div>
 {chips("lagrange-presets", "Orbits to try", PRESETS)}
@@ -78,7 +77,6 @@ class Lagrange(Bench):
 </details>"""
 
     def connect(self) -> None:
-        super().connect()
         self._names, self._why_not, self._pressed = ["", ""], "", (0.0, 0.0)
         self._pair: Pair | None = None
         self._cutter: poincare.Cutter | None = None
@@ -219,7 +217,7 @@ class Lagrange(Bench):
 
     def _sky_clicked(self, event: Any) -> None:
         scene, pair, here = self.app.scene, self._pair, (event.clientX, event.clientY)
-        wanted = dom.element("lagrange-click").checked and (dom.element("tools").hidden or dom.is_visible(self.NAME))
+        wanted = dom.element("lagrange-click").checked and (dom.element("tools").hidden or dom.is_visible(self.name))
         if not (pair and wanted) or math.dist(here, self._pressed) >= CLICK_PIXELS or scene.body_at(*here):
             return
         origin, *ends = scene.camera.project(pair.frame.positions(np.array([[0.0, 1, 0], [0, 0, 1]])))[:2].T
@@ -250,8 +248,6 @@ class Lagrange(Bench):
     # Showing
 
     def changed(self) -> None:
-        if not self.in_use:
-            return
         scene, living = self.app.scene, self._living()
         choices = formats.options({name: name for name in scene.cast.in_file_order})
         for select, name in zip(("lagrange-first", "lagrange-second"), living, strict=True):
@@ -276,8 +272,6 @@ class Lagrange(Bench):
             self._jacobi = jacobi
 
     def before_picture(self) -> None:
-        if not self.in_use:
-            return
         self._find_pair()
         marks: list[Mark] = []
         if pair := self._pair:
@@ -289,7 +283,7 @@ class Lagrange(Bench):
             points, size = pair.frame.positions(self._points), pair.frame.length.item() * self.app.scene.camera.scale
             named = size * abs(self._points[0, 1] - self._points[0, 0]) > 24, size > 30  # where there is room
             marks += [Dots(points[:, [k]], 4, 3.0, name=f"L{k + 1}" * bool(named[k > 1])) for k in range(5)]
-        self.app.scene.marks[self.NAME] = marks
+        self.show_marks(marks)
 
     def watch(self, state: State, times: Array, position: Array, velocity: Array) -> None:
         if self._cutter and self._cutter.fits(state) and dom.is_visible("section-plot"):
@@ -297,11 +291,9 @@ class Lagrange(Bench):
                 self._section.crossed(x, rate)
 
     def refresh(self) -> None:
-        if not self.in_use:
-            return
         self._work_out()
         pair = self._pair
-        if not dom.is_visible(self.NAME):
+        if not dom.is_visible(self.name):
             return
         has_section = bool(pair and pair.circular and self._section.jacobi)
         dom.show("lagrange-words", _in_words(pair) if pair else self._why_not)
