@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from perihel.engine import INTEGRATORS, load
+from perihel.engine.integrators import GENERAL
 from tests.e2e.pilot import LABORATORIES, body, setup
 
 CONTROLS = """() => [...document.querySelectorAll("button, input, select, textarea, summary")].map((control) =>
@@ -37,7 +38,7 @@ def test_every_control_is_worked_by_some_test(ui):
 
 
 @pytest.mark.works("method", "integrator", "step")
-@pytest.mark.parametrize("name", INTEGRATORS)
+@pytest.mark.parametrize("name", GENERAL)
 def test_integrator_and_step(ui, name):
     ui.load("three-suns")
     ui.section("method")

@@ -99,3 +99,16 @@ def test_relativity(seed):
     simulation.advance_to(end)
     assert abs(simulation.positions - positions_at(einstein, end)).max() < 1e-6
     assert abs(simulation.positions - positions_at(newton, end)).max() > 1e-4
+
+
+def test_relativity_acts_on_dust():
+    ring, c, end = {"count": 3, "inner": 1, "outer": 1.2, "e": 0.2}, 100.0, 20.0
+    simulation = world([SUN], dust=[ring], light_speed=c, relativity=True, step=5e-4, pace=5e-4)
+    newton, einstein = twin_of(simulation), twin_of(simulation)
+    extras = reboundx.Extras(einstein)
+    force = extras.load_force("gr")
+    extras.add_force(force)
+    force.params["c"] = c
+    simulation.advance_to(end)
+    assert abs(simulation.dust_positions - positions_at(einstein, end)[1:]).max() < 1e-4
+    assert abs(simulation.dust_positions - positions_at(newton, end)[1:]).max() > 5e-3

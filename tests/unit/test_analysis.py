@@ -12,6 +12,7 @@ from perihel.engine.analysis.inspiral import chirp, peters_curve, separation, st
 from perihel.engine.analysis.precession import advance_of, largest_advance, measure_precession
 from perihel.engine.analysis.validation.setups import pair, world
 from perihel.engine.analysis.work import finish
+from perihel.engine.forces.radiation import reaction
 
 ARCSECOND = math.pi / 180 / 3600
 G, C = 132.712440041, 299.792458  # in 1000 km, solar masses and seconds
@@ -135,3 +136,16 @@ def test_trojans_share_the_planets_orbit_and_its_sense(i, sense):
     simulation = world([SUN, {"mass": 0, "orbit": {"a": 1, "i": i}}], dust=rings)
     ahead = np.count_nonzero(simulation.dust_positions[:50, 1] > 0)
     assert trojan_counts(simulation.state, 1) == (sense * ahead, sense * (50 - ahead))
+
+
+@pytest.mark.parametrize("e", [0, 0.3, 0.9])
+def test_the_radiation_reaction_averages_to_the_losses_of_peters(e):
+    """With G = M = a = c = 1, and per unit of the reduced mass squared."""
+    anomaly = np.linspace(0, 2 * math.pi, 400, endpoint=False)
+    d, width = 1 - e * np.cos(anomaly), math.sqrt(1 - e * e)  # dt is in proportion to d
+    r = np.array([np.cos(anomaly) - e, width * np.sin(anomaly)])
+    v = np.array([-np.sin(anomaly), width * np.cos(anomaly)]) / d
+    a = reaction(r / d, v, 1 / d) / d**3
+    power, torque = (np.mean(d * rate) for rate in ((a * v).sum(axis=0), r[0] * a[1] - r[1] * a[0]))
+    assert power == pytest.approx(-32 / 5 * (1 + 73 / 24 * e**2 + 37 / 96 * e**4) / width**7, rel=1e-10)
+    assert torque == pytest.approx(-32 / 5 * (1 + 7 / 8 * e**2) / width**4, rel=1e-10)

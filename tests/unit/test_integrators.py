@@ -201,3 +201,22 @@ def test_softened_points_swing_through_each_other():
     simulation = world([point(1, (0, 0), pinned=True), point(0, (1e-4, 0))], softening=1.0)
     simulation.advance_to(math.pi)  # the core is an oscillator with ω² = GM/ε³
     assert simulation.positions[1, 0] == pytest.approx(-1e-4, rel=1e-9, abs=0)
+
+
+def test_the_symmetric_rule_changes_its_density_by_the_rate_between_two_steps():
+    """Hairer and Söderlind: η/h grows by η d ln Q/dt, with Q ∝ d^(−3/2). That reads the same backwards."""
+    eta = 0.05
+    simulation = pair((1, 0.5), e=0.8, anomaly=150, tuning={"verlet": {"adapt": "symmetric", "eta": eta, "step": 1e9}})
+    for _ in range(60):
+        before = float(simulation.state.next_step)
+        simulation.step()
+        (r,), (v,) = np.diff(simulation.positions, axis=0), np.diff(simulation.velocities, axis=0)
+        change = eta / float(simulation.state.next_step) - eta / before
+        assert change == pytest.approx(-1.5 * eta * (r @ v) / (r @ r), abs=1e-12)
+
+
+def test_steps_too_small_for_a_float_still_add_up():
+    """Each moves the body by a thousandth of the spacing of floats where it is."""
+    simulation = world([point(1, (2.0**53, 0), (1, 0))], integrator="verlet", step=2.0**-9)
+    simulation.advance_to(64)
+    assert simulation.positions[0, 0] == 2.0**53 + 64

@@ -117,6 +117,15 @@ def test_a_body_at_a_lagrange_point_stays_there(point, e):
     assert pair_in(simulation, "Primary", "Secondary").eccentricity == pytest.approx(e, abs=1e-10)
 
 
+def test_the_jacobi_constant_holds_for_a_body_that_leaves_the_plane():
+    stars = [{"name": "A", "mass": 0.8, "position": [0, 0, 0], "velocity": [0, 0, 0]}]
+    stars += [{"name": "B", "mass": 0.2, "orbit": {"a": 1}}]
+    simulation = world([*stars, {"mass": 0, "orbit": {"around": "A", "a": 0.25, "i": 50}}])
+    start = jacobi_constant(0.2, *seen(simulation, "A", "B"))
+    simulation.advance_to(2.2)
+    assert jacobi_constant(0.2, *seen(simulation, "A", "B")) == pytest.approx(start, abs=1e-8)
+
+
 @pytest.mark.parametrize("tilt", [0, 70, 180])
 def test_the_jacobi_constant_holds_for_any_plane_and_units(tilt):
     star = {"name": "A", "mass": 2, "position": [5, 0, 1], "velocity": [0, 3, 1]}
