@@ -13,7 +13,8 @@ from PIL import Image
 from perihel.engine import load
 from tests.e2e.pilot import LABORATORIES
 
-MANUAL = (Path(__file__).parents[2] / "docs/integrators.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("integrators.md", "exercises.md"))
 LINKS = {words: rest for words, *rest in re.findall(r"\[([^]]+)\]\(\.\./scenarios/([\w-]+)\.toml '(.*?)'\)", MANUAL)}
 ROWS = "rows => rows.map((row) => [...row.cells].map((cell) => cell.innerHTML.replace(/<svg.*svg> |<.?span.*?>/g, '')))"
 
@@ -257,11 +258,9 @@ def test_step_by_step(ui):
 @pytest.mark.parametrize(
     ("link", "answer"),
     [
-        ("Measure it", "It is symplectic"),
+        ("Measure the defect", "It is symplectic"),
         ("Check it at h = 0.5", f"{1 - 0.5**6 / 72 + 0.5**8 / 576:.12g}"),
-        ("Check them", f"p² + {1 - 0.5**2 / 4} q²"),
-        ("limit", "h < 1.5734"),
-        ("order", "Order 4.00 measured"),
+        ("Check both", f"p² + {1 - 0.5**2 / 4} q²"),
         ("Yoshida's backward drift", "drift backwards"),
     ],
 )

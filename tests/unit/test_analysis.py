@@ -13,6 +13,7 @@ from perihel.engine.analysis.precession import advance_of, largest_advance, meas
 from perihel.engine.analysis.validation.setups import pair, world
 from perihel.engine.analysis.work import finish
 from perihel.engine.forces.radiation import reaction
+from perihel.engine.laws import why_no_relativity
 
 ARCSECOND = math.pi / 180 / 3600
 G, C = 132.712440041, 299.792458  # in 1000 km, solar masses and seconds
@@ -77,7 +78,7 @@ def test_no_moon_has_the_largest_advance():
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_the_readouts_work_in_every_scenario(name):
     state = load(name).state
-    assert (largest_advance(state) is not None) == bool(state.relativity)
+    assert (largest_advance(state) is None) == bool(why_no_relativity(state))
     assert np.isfinite([separation(state), strain(state), *np.ravel(peters_curve(state))]).all()
     assert len(semi_major_axes(state)) == state.grains
 
