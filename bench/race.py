@@ -109,7 +109,7 @@ def equal_accuracy(page: Page) -> list[list[str]]:
             (seconds, error), (entrant, setting, _) = fastest[name], best[name]
             ratio = f"{fastest[peer].seconds / seconds:.1f}" if peer in fastest else ""
             rows.append(
-                [problem.title, name, entrant.method, *(f"{x:.3g}" for x in (setting, error, 1e3 * seconds)), ratio]
+                [problem.title, name, entrant.method, f"{setting:.3g}", f"{error:.3g}", f"{1e3 * seconds:.1f}", ratio]
             )
     draw(curves, PICTURE)
     print(f"\nError against time is drawn in {PICTURE}")
