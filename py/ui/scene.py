@@ -276,6 +276,8 @@ class Scene:
         camera, cast = self.camera, self.cast
         shrink = min(1.0, max(0.62, camera.box[2] / 1100)) * min(1.15, max(0.55, camera.zoom**0.2))
         radius = np.minimum(1e5, np.maximum(cast.sizes * shrink, self.simulation.state.radius * camera.scale))
+        if self.turning and self.shows_loops:  # its trail is what there is to see
+            return radius
         apart, mass = screen - screen[:, cast.hosts], self.simulation.state.mass
         hidden = (
             cast.is_planet & (mass < MOON_MASS * mass[cast.hosts]) & (dot(apart, apart) < (radius[cast.hosts] + 2) ** 2)

@@ -85,3 +85,17 @@ def test_the_camera_moves_without_dragging(ui):
     assert ui.spot("Sun")[0] == pytest.approx(sun[0] + 48)
     ui.click("#camera-pad [name=in]")
     assert ui.spot("Mars")[0] - ui.spot("Sun")[0] == pytest.approx(1.35 * (mars[0] - sun[0]))
+
+
+@pytest.mark.works("tall")
+def test_a_phones_sheet_grows_with_a_tap(ui):
+    size = ui.viewport_size
+    ui.set_viewport_size({"width": 360, "height": 740})
+    try:
+        ui.click("#open-tools")
+        ui.check("#tall")
+        assert ui.locator("#tools").bounding_box()["height"] > 550
+        ui.uncheck("#tall")
+        assert ui.locator("#tools").bounding_box()["height"] < 370
+    finally:
+        ui.set_viewport_size(size)

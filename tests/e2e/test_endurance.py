@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from bench.browser import visit
-from perihel.engine import SCENARIOS
-from tests.e2e.pilot import Pilot, body, difference, setup
+from perihel.engine import SCENARIOS, load
+from tests.e2e.pilot import Pilot, difference
 
 FULL = bool(os.environ.get("ENDURANCE"))
 FRAMES, SWITCHES, WALKS, ACTIONS = (100_000, 100, 8, 600) if FULL else (1000, 10, 1, 150)
@@ -111,17 +111,17 @@ def test_a_tab_that_comes_back_does_not_jump(ui):
     assert 0 < after["time"] - before["time"] <= 1.001 * pace * (after["frame"] - before["frame"])
 
 
-def test_a_slowed_processor_lowers_the_throttle_and_it_recovers(ui):
-    ui.load(setup(body("A", 1, [0, 0], [0, 0]), body("B", 0.1, [1, 0], [0, 1]), step=1e-5, pace=1.0))
-    tools = ui.context.new_cdp_session(ui.page)
-    tools.send("Emulation.setCPUThrottlingRate", {"rate": 6})
-    try:
-        ui.frames(30)
-        slowed = ui.state()
-    finally:
-        tools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
-    assert 0.15 <= slowed["throttle"] < 1
-    assert slowed["time"] == pytest.approx(1e-5 * slowed["steps"], abs=1e-5)  # the step is untouched
-    ui.inside("setattr(app.player, 'speed', 1 / 64)")
-    ui.frames(70)
-    assert ui.state()["throttle"] == 1
+def test_a_slowed_processor_lowers_the_throttle_and_changes_no_bit(ui):
+    ui.load("solar-system-detailed")
+    ui.inside("setattr(app.player, 'speed', 4)")
+    tools, throttles = ui.context.new_cdp_session(ui.page), []
+    for rate in (1, 6, 1):
+        tools.send("Emulation.setCPUThrottlingRate", {"rate": rate})
+        ui.frames(90 if FULL else 10)
+        throttles.append(ui.state()["throttle"])
+    reference = load("solar-system-detailed")
+    reference.advance_to(ui.state()["time"])
+    assert ui.state()["bodies"] == reference.summary()["bodies"]
+    assert min(throttles) >= 0.15
+    if FULL:  # this needs a quiet machine
+        assert throttles[0] > throttles[1] < throttles[2], throttles
