@@ -17,10 +17,10 @@ import typer
 
 from ..engine import BadInput
 from ..engine.exports import csv_text
-from ..engine.scenario.library import replacing, source_text
-from ..engine.table import Table
-from .recording import check_targets
-from .running import progress
+from ..engine.scenario.library import source_text
+from ..engine.table import argument
+from .recording import check_targets, write_or_print
+from .running import progress, say
 lazy from ..engine.analysis import own_code
 lazy from ..engine.analysis.laboratory import trial_pair
 
@@ -37,7 +37,7 @@ def check(
     seconds: Annotated[float, typer.Option(help="The time limit for each file.")] = 20.0,
 ) -> None:
     """Give each student's step(x, v, h, acceleration) a report card. This runs their code, with your rights."""
-    seconds = Table({"--seconds": seconds}, "", ["--seconds"]).number("--seconds", above=0, most=86_400)
+    seconds = argument("--seconds", seconds).number("--seconds", above=0, most=86_400)
     files = _submissions(folder)
     check_targets({"--output": output}, list(files.values()))
     multiprocessing.set_forkserver_preload([__name__, own_code.__name__])
@@ -50,13 +50,8 @@ def check(
                 report(len(rows) / len(files))
     finally:
         pool.shutdown(cancel_futures=True)
-    text = csv_text(HEADER, rows)
-    if output:
-        with replacing(output) as draft:
-            draft.write_text(text, encoding="utf-8", errors="replace")
-    else:
-        print(text, end="")
-    print(f"Checked {len(rows)}: {len(rows) - faults} measured in full, {faults} with a fault.", file=sys.stderr)
+    write_or_print(csv_text(HEADER, rows), output)
+    say(f"Checked {len(rows)}: {len(rows) - faults} measured in full, {faults} with a fault.")
 
 
 def _submissions(folder: Path) -> dict[str, Path]:

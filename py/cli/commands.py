@@ -1,6 +1,5 @@
 """The commands."""
 
-import sys
 import tempfile
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +11,7 @@ from ..engine.scenario.library import heading
 from . import run
 from .check import check
 from .grade import grade
+from .running import say
 from .stability import stability, sweep
 from .validate import validate
 lazy from .site import BuildError, build_single_file, build_site, serve_site
@@ -25,10 +25,6 @@ app = typer.Typer(
 )
 
 PASSED_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
-
-
-def say(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 @app.command("run", help=run.SUMMARY, add_help_option=False, context_settings=PASSED_ON)

@@ -1,7 +1,6 @@
 """The `grade` command."""
 
 import collections
-import sys
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -13,11 +12,11 @@ from ..engine.homework import VARIABLES, Homework, homework_of, normalised, righ
 from ..engine.importing import read_any
 from ..engine.importing.class_list import Entry, read_class_list
 from ..engine.importing.sheets import has_two_readings, number_in
-from ..engine.scenario.library import replacing, source_text
+from ..engine.scenario.library import source_text
 from ..engine.scenario.links import is_link
 from ..engine.scenario.model import Scenario
-from .recording import check_targets
-from .running import progress
+from .recording import check_targets, write_or_print
+from .running import progress, say
 
 OTHER_SPELLINGS = {"yr": ["years", "year"], "au/yr": ["au/year"], "s": ["seconds"]}
 
@@ -53,14 +52,9 @@ def grade(
                 mark = mark._replace(mark=None, verdict="duplicate", note=note)
             rows.append([entry.identifier, *mark, *(each.value(key) if key else None for each in task.vary)])
             verdicts[mark.verdict] += 1
-    text = csv_text(_header(task), rows)
-    if output:
-        with replacing(output) as draft:
-            draft.write_text(text, encoding="utf-8")
-    else:
-        print(text, end="")
+    write_or_print(csv_text(_header(task), rows), output)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-    print(f"Graded '{students.headings[1]}' by '{students.headings[0]}': {counts}.", file=sys.stderr)
+    say(f"Graded '{students.headings[1]}' by '{students.headings[0]}': {counts}.")
 
 
 def _key(entry: Entry) -> str:

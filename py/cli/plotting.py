@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from ..engine import Simulation
 from ..engine.exports import unit_names
 from ..engine.kernel import Array
-from ..engine.scenario.library import replacing
+from ..engine.scenario.files import replacing
 from ..engine.trajectory import Trajectory
 
 NAMED = 12  # the heaviest bodies; the rest are grey

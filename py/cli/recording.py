@@ -4,14 +4,13 @@ import contextlib
 import importlib.util
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TextIO
 
 import numpy as np
 
 from ..engine import BadInput, RunStopped, Simulation
-from ..engine.exports import sample_times, trajectory_csv
+from ..engine.exports import present_csv, sample_times
 from ..engine.kernel import Array
-from ..engine.scenario.library import check_writable, replacing
+from ..engine.scenario.files import check_writable, replacing
 from ..engine.trajectory import Trajectory
 from .running import visit
 
@@ -30,6 +29,14 @@ def check_targets(targets: Mapping[str, Path | None], sources: list[Path]) -> No
             raise BadInput(f"{path}: {option} would overwrite {owner}; choose another name")
         taken[path.resolve()] = f"the file of {option}"
         check_writable(path)
+
+
+def write_or_print(text: str, output: Path | None) -> None:
+    if output:
+        with replacing(output) as draft:
+            draft.write_text(text, encoding="utf-8", errors="replace")
+    else:
+        print(text, end="")
 
 
 def check_plot(path: Path) -> None:
@@ -54,7 +61,7 @@ def record(
         try:
             for time in visit(simulation, times):
                 if file and time in to_write:
-                    _write(file, simulation, with_header=time == start)
+                    file.write(present_csv(simulation, with_header=time == start))
                 if time in to_draw:
                     paths.fill(rows, simulation)
                     rows += 1
@@ -77,10 +84,3 @@ def _schedule(
     if every is not None and not output and len(asked) <= most:
         return none, asked
     return asked if output else none, sample_times(start, until, span / most)
-
-
-def _write(file: TextIO, simulation: Simulation, with_header: bool) -> None:
-    now = Trajectory.blank([simulation.time], list(simulation.state.names))
-    now.fill(0, simulation)
-    header, lines = trajectory_csv(now, simulation.scenario.units)
-    file.write(header + lines if with_header else lines)

@@ -1,6 +1,7 @@
 """Shows a run in the terminal."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator
 from time import perf_counter
 
@@ -30,6 +31,10 @@ def progress(title: str) -> Iterator[Callable[[float], None]]:
 
     with contextlib.ExitStack() as stack:
         yield report
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def visit(simulation: Simulation, times: Array) -> Iterator[float]:

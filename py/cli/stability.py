@@ -11,10 +11,11 @@ import typer
 from ..engine import BadInput, load
 from ..engine.scenario.links import is_link
 from .recording import check_plot, check_targets
+from .running import say
 lazy from ..engine.analysis.stability import BinarySweep, Results, Sweep, binary_sweep, holman_wiegert, setup_sweep
 lazy from ..engine.analysis.stability.sheet import Sheet
 lazy from .map_plotting import save_binary_map, save_setup_map
-lazy from .sweeping import complete, say
+lazy from .sweeping import complete
 
 RANGE = "A number, or FIRST:LAST:COUNT."
 Output = Annotated[Path | None, typer.Option(help="The CSV file, which a rerun resumes. Grids get one by default.")]

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 from pathlib import Path
 
 import typer
@@ -13,15 +12,12 @@ from ..engine.analysis.stability.ranges import Bounds
 from ..engine.analysis.stability.sheet import Sheet
 from ..engine.analysis.stability.sweep import Progress, rough_duration
 from ..engine.analysis.work import finish
-from ..engine.scenario.library import replacing
+from ..engine.scenario.files import replacing
 from . import running, spreading
+from .running import say
 
 WORKERS = Bounds(1, 1024)
 WORTH_SHARING, WORTH_SAYING = 1.0, 10.0  # seconds
-
-
-def say(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 def complete(sweep: Sweep, output: Path | None, workers: int | None, scheduler: str | None) -> Results:

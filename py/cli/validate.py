@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..engine.analysis.validation import CHECKS, Check, Result
 from ..engine.analysis.work import finish
+lazy from ..engine.analysis.validation import CHECKS, Check, Result
 
 WIDTH = 80
 

@@ -76,6 +76,14 @@ def trajectory_csv(trajectory: Trajectory, units: Units) -> Iterator[str]:
         yield _lines([time, name, *row, error] for name, row in bodies if not math.isnan(row[0]))
 
 
+def present_csv(simulation: Simulation, with_header: bool) -> str:
+    """The lines of the present time alone, for a trajectory that is written as the run goes."""
+    now = Trajectory.blank([simulation.time], list(simulation.state.names))
+    now.fill(0, simulation)
+    header, lines = trajectory_csv(now, simulation.scenario.units)
+    return header * with_header + lines
+
+
 def sample_times(start: float, until: float, every: float) -> Array:
     """From `start`, forwards or backwards. The last interval may be shorter, to end exactly on `until`."""
     table = Table({"start": start, "until": until, "every": every}, "", ["start", "until", "every"])

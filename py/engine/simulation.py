@@ -18,12 +18,13 @@ from .integrators import INTEGRATORS
 from .moons import find_hosts
 from .readings import Readings
 from .scenario import editing
-from .scenario.library import source_text, write_whole
+from .scenario.files import write_whole
+from .scenario.library import source_text
 from .scenario.links import is_link, to_fragment
 from .scenario.model import Scenario, View
 from .scenario.writer import content_of, to_toml
 from .settings import Settings
-from .table import Table
+from .table import argument
 from .timeline import Timeline, Watcher
 from .trajectory import Trajectory
 from .units import UNITS
@@ -53,7 +54,7 @@ class Simulation(Readings):
         self, scenario: Scenario | None = None, backend: str | None = None, *, units: str | None = None, **settings: Any
     ) -> None:
         if scenario is None:
-            world = UNITS[Table({"units": units}, "", ["units"]).choice("units", UNITS, "nbody")]
+            world = UNITS[argument("units", units).choice("units", UNITS, "nbody")]
             scenario = Scenario(world, dim=3, waiting=tuple(assembly.LAWS) if world.has_scale else ())
         elif not isinstance(scenario, Scenario) or units:
             raise BadInput('use Simulation(units="astro") for an empty world, and load(...) for a scenario or file')
@@ -102,7 +103,7 @@ class Simulation(Readings):
         every_step: bool = False,
     ) -> bool:
         """Like `advance_to`, but gives up after about `seconds` of work. Says whether it arrived."""
-        goal = Table({"time": time}, "", ["time"]).number("time")
+        goal = argument("time", time).number("time")
         return self._timeline.advance(goal, seconds, watcher, stretch, every_step)
 
     def step(self) -> None:
@@ -230,4 +231,4 @@ class Simulation(Readings):
 
 
 def _checked_backend(backend: str | None) -> str:
-    return Table({"backend": backend}, "", ["backend"]).choice("backend", BACKENDS, "compiled")
+    return argument("backend", backend).choice("backend", BACKENDS, "compiled")

@@ -151,6 +151,11 @@ class Table:
         return Table(self.content.get(key, {}), self.inside(key), keys)
 
 
+def argument(name: str, value: Any) -> Table:
+    """One value that a caller has passed, to be checked as a file's would be."""
+    return Table({name: value}, "", [name])
+
+
 def _shown(value: Any) -> str:
     text = repr(value)
     return text if len(text) <= 40 else text[:37] + "..."

@@ -1,1 +1,1 @@
-"""The page. Only `dom`, `app`, `api`, `gestures`, `main` and the panels touch the browser."""
+"""The page. `pyproject.toml` lists the modules that must do without the browser."""

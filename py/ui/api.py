@@ -9,9 +9,9 @@ import js
 from pyodide.ffi import create_proxy
 
 from ..engine import BadInput, RunStopped, Simulation
-from ..engine.scenario.library import decoded
+from ..engine.scenario.files import decoded
 from ..engine.scenario.reader import read_scenario
-from ..engine.table import Table
+from ..engine.table import argument
 from .app import App, start_built_in
 
 Action = Callable[[Any], asyncio.Future[Any] | None]
@@ -46,10 +46,6 @@ def publish(app: App) -> None:
     for name, action in actions(app).items():
         setattr(api, name, create_proxy(_promising(app, action), roundtrip=False))
     js.window.perihel = api
-
-
-def argument(name: str, value: Any) -> Table:
-    return Table({name: value}, "", [name])
 
 
 def carry_out(app: App, action: Action, value: Any, report: Callable[[str], object]) -> None:

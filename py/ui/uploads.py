@@ -7,7 +7,7 @@ import js
 from pyodide.ffi import JsException
 
 from ..engine import BadInput
-from ..engine.scenario.library import decoded
+from ..engine.scenario.files import decoded
 from . import dom
 
 

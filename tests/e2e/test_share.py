@@ -193,7 +193,10 @@ def test_homework_goes_from_the_form_to_a_student_and_to_the_grader(ui):
 
     ui.click("#close-tools")
     ui.evaluate("hash => location.hash = hash", link.partition("#")[2])
-    ui.enter("#identifier", " Ada  L ")
+    ui.fill("#identifier", " Ada  L ")
+    ui.press("#identifier", "End")
+    ui.click("#personalise")
+    ui.settle()
     assert ui.text_content("#task-text") == "Find <i>it</i>."
     assert ui.facts("#task-givens") == read_homework(scenario).givens("adal")
     ui.click("#task-run")

@@ -4,7 +4,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from ...engine.scenario.library import replacing
+from ...engine.scenario.files import replacing
 from .archives import Files
 from .errors import BuildError
 

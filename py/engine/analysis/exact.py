@@ -13,7 +13,8 @@ from ..portable import rounded
 from ..scenario.model import Scenario
 from ..scenario.reader import build_scenario
 from ..simulation import Simulation
-from ..table import Table
+from ..table import Table, argument
+from .fitting import slope
 from .roots import root_between
 from .work import Work, part, run_to
 
@@ -157,7 +158,7 @@ class Departure(NamedTuple):
         rising = backwards[: max(2, np.count_nonzero(backwards > 30 * start))]
         if len(rising) < 2 or rising[0] < 1000 * start or not rising[-1]:
             return None
-        return -float(np.polyfit(np.arange(len(rising)), np.log(rising), 1)[0])
+        return -slope(np.arange(float(len(rising))), np.log(rising))
 
 
 def departure(figure: Figure, periods: float = 50.0) -> Work[Departure]:
@@ -166,7 +167,7 @@ def departure(figure: Figure, periods: float = 50.0) -> Work[Departure]:
     def shape(points: Array) -> complex:
         return complex((points[2] - points[0]) / (points[1] - points[0]))
 
-    periods = Table({"periods": periods}, "", ["periods"]).number("periods", least=1, most=1000)
+    periods = argument("periods", periods).number("periods", least=1, most=1000)
     simulation, exact, period = Simulation(figure.scenario()), shape(figure.corners), figure.period
     count, changes = int(periods * SAMPLES_PER_PERIOD) + 1, []
     for index in range(count):

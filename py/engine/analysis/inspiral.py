@@ -11,7 +11,7 @@ from ..errors import RunStopped
 from ..kernel import Array
 from ..simulation import Simulation
 from ..state import State
-from ..table import Table
+from ..table import argument
 from ..vectors import cross, dot, in_space
 from .work import SLICE_SECONDS, Work
 
@@ -75,7 +75,7 @@ def peters_curve(state: State, count: int = 200) -> tuple[Array, Array]:
 
 def chirp(simulation: Simulation, rate: float) -> Work[Array]:
     """The strain from the start to the merger, `rate` times in each unit of time."""
-    rate = Table({"rate": rate}, "", ["rate"]).number("rate", least=1e-20)
+    rate = argument("rate", rate).number("rate", least=1e-20)
     scenario = dataclasses.replace(simulation.scenario, settings=simulation.settings)
     run = Simulation(scenario, dust=False)
     start = run.state

@@ -7,7 +7,7 @@ import numpy as np
 from ..kernel import Array
 from ..scenario import catalogue
 from ..simulation import load
-from ..table import Table
+from ..table import argument
 from .twins import phase
 from .work import Work, record
 
@@ -29,7 +29,7 @@ def closure(name: str) -> Work[Closure]:
     def least_distance(position: Array, _: Array) -> Array:
         return np.linalg.norm(position - np.roll(position, 1, axis=1), axis=0).min(axis=0)
 
-    name = Table({"orbit": name}, "", ["orbit"]).choice("orbit", orbits())
+    name = argument("orbit", name).choice("orbit", orbits())
     simulation, period = load(name), float(orbits()[name]["period"])
     start = phase(simulation.state)
     _, distances = yield from record(simulation, period, least_distance)

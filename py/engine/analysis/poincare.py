@@ -13,7 +13,7 @@ from ..errors import BadInput, RunStopped
 from ..kernel import Array
 from ..simulation import Simulation
 from ..state import State
-from ..table import Table
+from ..table import argument
 from .frames import frame_of, pair_weights
 from .restricted import TEST_BODY, checked_mu, jacobi_constant, pair_at, restricted_problem
 from .work import SLICE_SECONDS, Work
@@ -27,7 +27,7 @@ DRIFT = 1e-5  # in C. A point that is farther off belongs to another section
 
 def start_at(mu: float, jacobi: float, x: float, rate: float) -> tuple[float, float, float, float]:
     """(x, y, x′, y′) for a point of the section."""
-    x, rate, jacobi = Table({"point": [x, rate, jacobi]}, "", ["point"]).vector("point", [3])
+    x, rate, jacobi = argument("point", [x, rate, jacobi]).vector("point", [3])
     speed2 = jacobi_constant(checked_mu(mu), np.array([[x], [0.0]])).item() - jacobi - rate * rate
     if not 0 < speed2 < 1e12:
         raise BadInput(f"no orbit with C = {jacobi:.6g} crosses at x = {x:.4g} with x′ = {rate:.4g}")
@@ -105,7 +105,7 @@ def section(
 
     There are fewer if the body escapes, hits one of the pair or seldom crosses.
     """
-    count = Table({"count": count}, "", ["count"]).whole("count", least=1, most=100_000)
+    count = argument("count", count).whole("count", least=1, most=100_000)
     simulation, until = Simulation(restricted_problem(mu, 0.0, start)), count * TIME_PER_CROSSING
     cutter = Cutter(simulation.state, *map(simulation.place_of, ("Primary", "Secondary", TEST_BODY)))
     batches, total = [np.zeros((2, 0))], 0

@@ -15,6 +15,7 @@ from ..settings import Settings
 from ..simulation import Simulation
 from ..state import State
 from ..vectors import cross, dot, in_space
+from .fitting import slope
 from .orbits import strongest_tide
 from .work import Work, run_to
 
@@ -120,12 +121,6 @@ def turning(vectors: Array, axis: Array) -> Array:
     """The angle about `axis` from the first of (3, n) vectors to each, counting whole turns."""
     first, normal = vectors[:, :1], axis.reshape(3, 1) / np.sqrt(dot(axis, axis))
     return np.unwrap(np.arctan2(dot(normal, cross(first, vectors)), dot(first, vectors)))
-
-
-def slope(x: Array, y: Array) -> float:
-    """Of the least-squares line."""
-    x = x - x.mean()
-    return float((x * y).sum() / (x * x).sum())
 
 
 def _prediction(simulation: Simulation, name: str) -> Advance:

@@ -18,7 +18,7 @@ from ..scenario.model import Scenario
 from ..scenario.reader import build_scenario
 from ..simulation import Simulation
 from ..state import State
-from ..table import Table
+from ..table import Table, argument
 from .frames import Frame, frame_of, pair_weights, spatial
 from .roots import root_between
 
@@ -30,7 +30,7 @@ TEST_BODY = "Test body"
 
 
 def checked_mu(mu: float) -> float:
-    return Table({"mu": mu}, "", ["mu"]).number("mu", least=SMALLEST_MU, most=1 - SMALLEST_MU)
+    return argument("mu", mu).number("mu", least=SMALLEST_MU, most=1 - SMALLEST_MU)
 
 
 def potential(mu: float, places: Array) -> Array:

@@ -8,7 +8,7 @@ from ..elements import Elements
 from ..errors import BadInput
 from ..kernel import Array
 from ..simulation import Simulation
-from ..table import Table
+from ..table import argument
 from .work import Work, part, run_to
 
 SAMPLES = 401
@@ -18,7 +18,7 @@ class ElementHistory:
     """Follows a copy of the run from its present time, without the dust. Its findings can be read at any time."""
 
     def __init__(self, simulation: Simulation, name: str, span: float, samples: int = SAMPLES) -> None:
-        span = Table({"span": span}, "", ["span"]).number("span", above=0)
+        span = argument("span", span).number("span", above=0)
         orbit = simulation.orbit(name)
         if orbit is None:
             raise BadInput(f"{name} orbits nothing, so it has no elements.")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import BadInput
-from ..table import Table
+from ..table import Table, argument
 from .bodies import BODY_KEYS, Roster
 from .clouds import read_clouds
 from .model import MOST_BODIES, Body, Cloud, Scenario
@@ -24,7 +24,7 @@ def roster_of(scenario: Scenario, without: Body | None = None) -> Roster:
 
 
 def named(scenario: Scenario, name: str) -> Body:
-    return roster_of(scenario).named(NO_FILE, "name", Table({"name": name}, "", ["name"]).text("name"))
+    return roster_of(scenario).named(NO_FILE, "name", argument("name", name).text("name"))
 
 
 def with_body(scenario: Scenario, keys: Mapping[str, Any]) -> Scenario:

@@ -7,7 +7,7 @@ import zlib
 from typing import Any
 
 from ..errors import BadInput
-from .library import LARGEST_FILE_BYTES
+from .files import LARGEST_FILE_BYTES
 
 PREFIX = "setup="
 LONGEST = 30_000  # characters. Browsers take more, but mail and course pages may not

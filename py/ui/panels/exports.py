@@ -2,8 +2,7 @@
 
 from ...engine import BadInput, RunStopped, Simulation, exports
 from ...engine.analysis.work import Work
-from ...engine.scenario.library import LARGEST_FILE_BYTES
-from ...engine.trajectory import Trajectory
+from ...engine.scenario.files import LARGEST_FILE_BYTES
 from .. import dom, formats
 from ..downloads import download, download_canvas
 from ..jobs import SLICE_SECONDS, Job, work_through
@@ -107,13 +106,10 @@ class Exports(Panel):
         self._save("".join(lines), ".csv", remark)
 
     def _sampled(self, run: Simulation, times: list[float], lines: list[str]) -> Work[None]:
-        names = [body.name for body in run.scenario.bodies]
         for k, time in enumerate(times):
             while not run.advance_towards(time, SLICE_SECONDS):
                 yield k / len(times)
-            sample = Trajectory.blank([time], names)
-            sample.fill(0, run)
-            lines += list(exports.trajectory_csv(sample, run.scenario.units))[bool(k) :]
+            lines.append(exports.present_csv(run, with_header=not k))
             yield k / len(times)
 
     def _show_progress(self, share: float | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ...engine import BadInput
-from ...engine.table import Table
+from ...engine.table import argument
 from .. import dom, formats
 from . import Panel
 
@@ -24,7 +24,7 @@ class GoTo(Panel):
     def _go(self, field: str, read: Callable[[str], float]) -> None:
         self._clear_faults()
         try:
-            time = Table({"time": read(dom.element(field).value)}, "", ["time"]).number("time")
+            time = argument("time", read(dom.element(field).value)).number("time")
         except BadInput as error:
             dom.mark_fault(field, "go-to-fault", str(error))
         else:

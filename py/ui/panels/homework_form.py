@@ -6,7 +6,7 @@ from typing import Any
 
 from ...engine import BadInput, Simulation
 from ...engine.homework import MOST_VARIABLES, QUESTIONS, VARIABLES, homework_of, personalised, read_homework, unit_of
-from ...engine.scenario.library import encoded
+from ...engine.scenario.files import encoded
 from ...engine.scenario.model import Scenario
 from .. import dom, formats
 from ..downloads import download

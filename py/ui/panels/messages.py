@@ -6,6 +6,7 @@ from typing import Any
 
 import js
 
+from ...engine.table import argument
 from .. import api, dom, surroundings
 from ..embedding import read_controls
 from . import Panel
@@ -58,9 +59,9 @@ class Messages(Panel):
         js.window.parent.postMessage(message, "*")  # a frame has one parent for life, whose origin may have no name
 
     def _set_controls(self, names: Any) -> None:
-        self._embedded.offer(read_controls(api.argument("controls", names).text("controls")))
+        self._embedded.offer(read_controls(argument("controls", names).text("controls")))
         self.app.changed()
 
     def _set_theme(self, theme: Any) -> None:
-        chosen = api.argument("theme", theme).choice("theme", ("dark", "light"))
+        chosen = argument("theme", theme).choice("theme", ("dark", "light"))
         dom.element("theme").querySelector(f"[value={chosen}]").click()

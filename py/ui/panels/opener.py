@@ -7,7 +7,7 @@ import js
 
 from ...engine import BadInput, Simulation
 from ...engine.importing import NeedsUnits, read_any, with_imported
-from ...engine.scenario.library import LARGEST_FILE_BYTES, decoded
+from ...engine.scenario.files import LARGEST_FILE_BYTES, decoded
 from ...engine.scenario.links import is_link
 from ...engine.units import UNITS
 from .. import dom, formats

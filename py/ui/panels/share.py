@@ -1,7 +1,7 @@
 """Hands the sky to someone: as a link, or as a file."""
 
 from ...engine import BadInput
-from ...engine.scenario.library import encoded
+from ...engine.scenario.files import encoded
 from .. import dom
 from ..by_hand import copy_from
 from ..downloads import download

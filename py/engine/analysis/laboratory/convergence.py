@@ -10,8 +10,8 @@ import numpy as np
 from ...errors import BadInput
 from ...kernel import Array
 from ...simulation import Simulation
-from ...table import Table
-from ..precession import slope
+from ...table import argument
+from ..fitting import slope
 from ..work import Work, in_turn, part
 from .entries import Entry, Step
 from .lessons import trial_pair
@@ -50,7 +50,7 @@ def converge(
     """Raises `BadInput` if there is neither an exact path nor a converged run for so long."""
     world = world_of(setup)
     end = end_after(world, duration)
-    halvings = Table({"halvings": halvings}, "", ["halvings"]).whole("halvings", least=1, most=MOST_HALVINGS)
+    halvings = argument("halvings", halvings).whole("halvings", least=1, most=MOST_HALVINGS)
     truth, floor = yield from _truth(world, end)
     return (yield from in_turn([_series(world, entry, end, halvings, truth, floor) for entry in entries]))
 

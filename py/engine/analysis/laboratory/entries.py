@@ -14,7 +14,7 @@ from ...kernel import Array
 from ...settings import SMALLEST, STEP_RULES, Method
 from ...simulation import Simulation
 from ...state import State
-from ...table import LARGEST, Table
+from ...table import LARGEST, argument
 from .world import World
 
 Acceleration = Callable[[Array], Array]
@@ -33,9 +33,9 @@ class Entry:
     adapt: str = "fixed"
 
     def __post_init__(self) -> None:
-        adapts = Table({"adapt": self.adapt}, "", ["adapt"]).choice("adapt", STEP_RULES) != "fixed"
+        adapts = argument("adapt", self.adapt).choice("adapt", STEP_RULES) != "fixed"
         key, least, most = ("eta", 1e-9, 1.0) if adapts else ("step", SMALLEST, LARGEST)
-        Table({key: self.step}, "", [key]).number(key, above=0, least=least, most=most)
+        argument(key, self.step).number(key, above=0, least=least, most=most)
         if callable(self.method) and adapts:
             raise BadInput("a plain step function takes a fixed step")
         if not callable(self.method):
@@ -53,7 +53,7 @@ class Entry:
 
 
 def known_method(name: object) -> str:
-    return Table({"integrator": name}, "", ["integrator"]).choice("integrator", INTEGRATORS)
+    return argument("integrator", name).choice("integrator", INTEGRATORS)
 
 
 def title_of(method: str | Step) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...kernel import Array
-from ...table import Table
+from ...table import argument
 from ..work import Work
 from .entries import Entry, Step, as_step
 
@@ -90,7 +90,7 @@ def _first_unstable(trace: Array, determinant: Array) -> int:
 def carry_patch(method: str | Step, step: float, steps: int) -> Work[Patch]:
     """A patch of starting points round q = 1, p = 0. It ends early if it leaves |q|, |p| < 1000."""
     advance, h = as_step(method), Entry(method, step).step
-    steps = Table({"steps": steps}, "", ["steps"]).whole("steps", least=1, most=MOST_PATCH_STEPS)
+    steps = argument("steps", steps).whole("steps", least=1, most=MOST_PATCH_STEPS)
     outlines = [np.array([1.0, 0.0]) + PATCH_SIZE * np.array(OUTLINE)]
     x, v = (np.outer(column, [1.0, 0.0, 0.0]) for column in outlines[0].T)
     for k in range(steps):

@@ -10,7 +10,7 @@ from ...errors import BadInput
 from ...kernel import Array
 from ...simulation import Simulation
 from ...state import State
-from ...table import Table
+from ...table import argument
 from ..work import Work
 from .entries import Entry
 from .gauges import QUANTITIES, ROWS, Gauges
@@ -113,7 +113,7 @@ class Lane:
 
 
 def _row(quantity: str) -> int:
-    return ROWS[Table({"quantity": quantity}, "", ["quantity"]).choice("quantity", QUANTITIES)]
+    return ROWS[argument("quantity", quantity).choice("quantity", QUANTITIES)]
 
 
 class Race:
@@ -196,4 +196,4 @@ class Race:
 
 def end_after(world: World, duration: float) -> float:
     shortest = max(1e-30, 1e-9 * abs(world.time))
-    return world.time + Table({"duration": duration}, "", ["duration"]).number("duration", above=0, least=shortest)
+    return world.time + argument("duration", duration).number("duration", above=0, least=shortest)

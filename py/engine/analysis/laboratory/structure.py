@@ -13,7 +13,7 @@ from ...errors import BadInput
 from ...kernel import Array
 from ...simulation import Simulation
 from ...state import FEW_BODIES
-from ...table import Table
+from ...table import argument
 from ..work import Work, part
 from .entries import Entry, Step, as_step, general_method
 from .gauges import Pairs, energies
@@ -57,7 +57,7 @@ class Hamiltonians(NamedTuple):
 
 
 def _step_count(steps: int, most: int) -> int:
-    return Table({"steps": steps}, "", ["steps"]).whole("steps", least=1, most=most)
+    return argument("steps", steps).whole("steps", least=1, most=most)
 
 
 def _record(world: World, entry: Entry, steps: int, kept: NDArray[np.intp]) -> Work[Samples]:

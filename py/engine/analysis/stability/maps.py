@@ -12,7 +12,7 @@ import numpy as np
 from ...errors import BadInput
 from ...scenario.model import Scenario
 from ...scenario.reader import build_scenario
-from ...table import Table
+from ...table import argument
 from ..work import Work
 from .ensembles import LONGITUDES, PERIOD, PHASES, STARTS, Ensemble, lifetimes
 from .ranges import Bounds, Values, axis
@@ -204,7 +204,7 @@ def binary_sweep(
 
     A planet fails nearer than `closest` to what it orbits, or farther than `escape`. `refine` divides the step.
     """
-    kind = Table({"kind": kind}, "", ["kind"]).choice("kind", KINDS)
+    kind = argument("kind", kind).choice("kind", KINDS)
     ladder = [radius for radius in LADDER if (radius < 1) == (kind == "s")]
     sweep = BinarySweep(
         kind,

@@ -12,7 +12,7 @@ from ...portable import rounded
 from ...scenario.reader import read_scenario
 from ...scenario.writer import content_of, to_toml
 from ...simulation import Simulation
-from ...table import LARGEST, Table
+from ...table import LARGEST, argument
 from ..chaos import lyapunov
 from ..work import Work, in_turn, part
 from . import knobs
@@ -108,7 +108,7 @@ def setup_sweep(
 
     A body escapes farther than `escape` from the barycentre: by default 10 times as far as any starts.
     """
-    measure = Table({"measure": measure}, "", ["measure"]).choice("measure", MEASURES)
+    measure = argument("measure", measure).choice("measure", MEASURES)
     scenario = dataclasses.replace(simulation.setup(), clouds=(), events=(), homework={})  # dust moves no body
     scenario = dataclasses.replace(scenario, view=dataclasses.replace(scenario.view, lab={}, until=None))
     if len(scenario.bodies) < 2:

@@ -7,8 +7,9 @@ import numpy as np
 from ...integrators import GENERAL, INTEGRATORS
 from ...simulation import Simulation
 from ...vectors import cross
+from ..fitting import slope
 from ..laboratory import structure
-from ..precession import slope, towards_pericentre, turning
+from ..precession import towards_pericentre, turning
 from ..work import in_turn, part, run_to
 from .results import REFERENCE, Check, Results, below, near
 from .setups import bodies_of, energy_changes, length, pair, relative_motion, world

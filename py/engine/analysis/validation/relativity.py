@@ -8,8 +8,9 @@ from ...forces.relativity import energy_correction, exact_integral
 from ...kernel import Array
 from ...simulation import Simulation, load
 from ...vectors import dot
+from ..fitting import slope
 from ..inspiral import peters_curve
-from ..precession import measure_precession, slope, towards_pericentre, turning
+from ..precession import measure_precession, towards_pericentre, turning
 from ..work import Work, in_turn, part, record, run_to, sample
 from .results import REFERENCE, Check, Results, about, below, near
 from .setups import length, pair, relative_motion
