@@ -8,7 +8,7 @@ import typer
 from ..engine.analysis.work import finish
 lazy from ..engine.analysis.validation import CHECKS, Check, Result
 
-WIDTH = 80
+WIDTH, QUANTITY_WIDTH = 80, 35
 
 
 def validate(markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown tables.")] = False) -> None:
@@ -28,7 +28,9 @@ def validate(markdown: Annotated[bool, typer.Option("--markdown", help="Print Ma
 
 def _as_text(check: Check, results: list[Result]) -> str:
     source = textwrap.fill(f"Source: {check.source}", WIDTH, initial_indent="  ", subsequent_indent="  ")
-    return "\n".join(["", check.title, source, *(_line("ok" if r.passed else "MISS", *r[:4]) for r in results)])
+    return "\n".join(
+        ["", textwrap.fill(check.title, WIDTH), source, *(_line("ok" if r.passed else "MISS", *r[:4]) for r in results)]
+    )
 
 
 def _as_markdown(check: Check, results: list[Result]) -> str:
@@ -39,4 +41,6 @@ def _as_markdown(check: Check, results: list[Result]) -> str:
 
 
 def _line(verdict: str, quantity: str, expected: str, measured: str, tolerance: str) -> str:
-    return f"{verdict:>4} {quantity:<35} {expected:>13} {measured:>14} {tolerance:>10}"
+    *above, last = textwrap.wrap(quantity, QUANTITY_WIDTH) or [""]
+    figures = f"{verdict:>4} {last:<{QUANTITY_WIDTH}} {expected:>13} {measured:>14} {tolerance:>10}"
+    return "\n".join([*(f"     {words}" for words in above), figures])

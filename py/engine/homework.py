@@ -13,6 +13,7 @@ from typing import Any
 from .assembly import LAWS
 from .errors import BadInput
 from .exports import unit_names
+from .integrators import INTEGRATORS
 from .scenario import editing
 from .scenario.model import Body, Scenario
 from .settings import Settings
@@ -208,11 +209,16 @@ def _adapting(settings: Settings) -> Settings:
     """A step that was tuned for the original may not suit a student's values, so it becomes the longest step."""
     if settings.step is not None:
         return settings
-    tuning = tuple(
-        dataclasses.replace(method, adapt="symmetric", flybys=True) if method.adapt == "fixed" else method
-        for method in settings.tuning
+    tuning = []
+    for method in settings.tuning:
+        if not INTEGRATORS[method.integrator].fixed_only:
+            fixed = method.adapt == "fixed"
+            tuning.append(dataclasses.replace(method, adapt="symmetric", flybys=True) if fixed else method)
+        elif method.integrator == settings.integrator:  # chosen by name. Otherwise it gives way to one that can adapt
+            tuning.append(method)
+    return dataclasses.replace(
+        settings, tuning=tuple(tuning), adapt=None if settings.adapt == "fixed" else settings.adapt
     )
-    return dataclasses.replace(settings, tuning=tuning, adapt=None if settings.adapt == "fixed" else settings.adapt)
 
 
 def _length(vector: Sequence[float]) -> float:

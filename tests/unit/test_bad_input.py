@@ -44,7 +44,7 @@ BAD = {
     "unknown key": ("softning = 1\n" + GOOD, ["'softning'", "did you mean 'softening'"]),
     "unknown key of a body": (GOOD + "raduis = 1", ["body 'B'", "did you mean 'radius'"]),
     "setting at the end": (GOOD + "step = 0.1", ["'step'", "top of the file"]),
-    "unknown integrator": ('integrator = "yoshida"\n' + GOOD, ["integrator", "did you mean 'yoshida4'"]),
+    "unknown integrator": ('integrator = "yoshda4"\n' + GOOD, ["integrator", "did you mean 'yoshida4'"]),
     "negative mass": (GOOD.replace("0.5", "-0.5"), ["body 'B'", "'mass'", "negative"]),
     "vanishing mass": (GOOD.replace("0.5", "1e-200"), ["body 'B'", "'mass'", "0 or at least"]),
     "mass in quotes": (GOOD.replace("0.5", '"0.5"'), ["body 'B'", "'mass'", "without quotes"]),

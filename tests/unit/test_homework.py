@@ -87,3 +87,13 @@ def test_a_link_carries_the_homework_and_the_step_adapts():
 def test_a_fault_is_named(message, scenario):
     with pytest.raises(BadInput, match=message):
         right_answer(scenario, "s001")
+
+
+@pytest.mark.parametrize("name, method", [("solar-system", "wisdom-holman"), ("solar-system-detailed", "multi-rate")])
+def test_homework_can_be_set_on_a_method_that_cannot_adapt(name, method):
+    vary, answers = [{"body": "Mars", "quantity": "speed", "low": 5, "high": 5.1}], {}
+    for integrator in (None, method):
+        scenario = setting(vary, load(name, integrator=integrator, dust=False).scenario, body="Mars", time=0.1)
+        assert Simulation(personalised(scenario, "s1")).method.integrator == (integrator or "blanes-moan6")
+        answers[integrator] = right_answer(scenario, "s1")
+    assert answers[None] == pytest.approx(answers[method], rel=1e-8)

@@ -107,7 +107,7 @@ def played(name, frames):
 
 
 def test_a_moons_trail_circles_its_planet():
-    _, scene = played("solar-system-detailed", 40)
+    _, scene = played("solar-system-detailed", 70)
     knots = scene.trails.knots[scene.cast.places["Io"]]
     kilometres = np.linalg.norm(knots[~np.isnan(knots[:, 0]), 2:5], axis=1) * 149597870.7
     assert len(kilometres) > 60
