@@ -13,7 +13,7 @@ from perihel.engine.table import Table
 from perihel.ui.comparing.lineup import entries, read_lineup, usual_step
 from perihel.ui.comparing.tracks import MOST_POINTS, Tracks
 
-MANUAL = (Path(__file__).parents[2] / "docs/integrators.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/exercises.md").read_text(encoding="utf-8")
 
 
 def lanes(link):
@@ -23,7 +23,7 @@ def lanes(link):
 
 
 def test_leapfrog_keeps_angular_momentum_at_a_long_step():
-    verlet, runge_kutta = lanes("Try long steps")
+    verlet, runge_kutta = lanes("Try a long one")
     assert max(verlet.halves("angular-momentum")) < 1e-14 < 1e-3 < runge_kutta.last("angular-momentum")
 
 
@@ -35,11 +35,11 @@ def test_verlet_keeps_the_figure_eight_longer():
 
 
 def test_no_fixed_step_resolves_the_pythagorean_problem():
-    assert all(np.nanmax(lane.halves("resolution")) > 0.5 for lane in lanes("Race three steps"))
+    assert all(np.nanmax(lane.halves("resolution")) > 0.5 for lane in lanes("Race three fixed steps"))
 
 
 def test_the_indicator_peaks_at_pericentre():
-    (verlet,) = lanes("Plot the indicator")
+    (verlet,) = lanes("Plot the resolution indicator")
     times, resolution = verlet.curve("resolution")
     assert times[resolution.argmax()] / verlet.racer.world.period % 1 == pytest.approx(0.5, abs=0.02)
 

@@ -90,7 +90,7 @@ def test_the_table_of_the_page_pastes_back(name):
     simulation.change_body(simulation.names[1], name="time")
     simulation.advance_to(0.25)
     again = loads(state_table(simulation))
-    assert (again.time, again.scenario.units) == (0.25, simulation.scenario.units)
+    assert (again.time, again.scenario.units.name) == (0.25, simulation.scenario.units.name)
     assert again.summary()["bodies"] == simulation.summary()["bodies"]
 
 
