@@ -68,7 +68,7 @@ def test_a_head_on_fall_stops_and_says_so(ui, call, argument):
     assert ui.state()["time"] == pytest.approx(2**-0.5 * 3.141592653589793)  # half a period of an orbit with a = 1
     assert "collide" in ui.text_content("#notice")
     ui.click("#notice")
-    assert ui.is_hidden("#notice")
+    assert ui.text_content("#notice") == ""
 
 
 def test_a_later_action_takes_over_from_a_long_run(ui):
