@@ -15,6 +15,7 @@ IN_THE_PAGE = {
     "extras": page.cost_of_extras,
     "journey": page.long_journey,
     "frames": page.frames,
+    "dragging": page.dragging,
 }
 IN_PYTHON = {
     "rebound": native.against_rebound,

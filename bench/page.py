@@ -53,13 +53,29 @@ MEMORY = """async () => {
 
 PLAY = """async (name) => {
   await perihel.load(name);
-  await perihel.frames(60);
+  await perihel.frames(40);
   const start = performance.now(), throttles = [];
-  for (let n = 0; n < 30; n++) throttles.push((await perihel.frames(10), perihel.state().throttle));
-  const fps = 300e3 / (performance.now() - start);
+  for (let n = 0; n < 16; n++) throttles.push((await perihel.frames(10), perihel.state().throttle));
+  const fps = 160e3 / (performance.now() - start);
   const python = await (await import("./assets/start/interpreter.js")).loadPyodide();
   const cost = python.runPython("import perihel.ui.main as main; main.app.throttle.cost_ms");
   return [Math.min(...throttles), fps, cost];
+}"""
+
+SPOT_OF_JUPITER = """async () => {
+  const python = await (await import("./assets/start/interpreter.js")).loadPyodide();
+  const code = "from perihel.ui.main import app; str(app.scene.spots[app.scene.cast.places['Jupiter'], :2].tolist())";
+  return JSON.parse(python.runPython(code));
+}"""
+
+DRAG = """async ([x, y]) => {
+  const start = performance.now();
+  for (let n = 0; n < 180; n++) {
+    const where = { clientX: x + 40 * Math.cos(n / 9), clientY: y + 40 * Math.sin(n / 9) };
+    sky.dispatchEvent(new PointerEvent("pointermove", { ...where, pointerId: 1, buttons: 1, bubbles: true }));
+    await new Promise(requestAnimationFrame);
+  }
+  return 180e3 / (performance.now() - start);
 }"""
 
 
@@ -112,10 +128,26 @@ def long_journey(page: Page) -> list[list[str]]:
 
 def frames(page: Page) -> list[list[str]]:
     rows = [["scenario", "lowest λ", "fps", "ms per frame", "wasm memory, MB"]]
-    for name in SCENARIOS[:10]:
+    for name in SCENARIOS:
         throttle, fps, cost = page.evaluate(PLAY, name)
         rows.append([name, f"{throttle:.2f}", f"{fps:.0f}", f"{cost:.1f}", f"{page.evaluate(MEMORY):.0f}"])
     return rows
+
+
+def dragging(page: Page) -> list[list[str]]:
+    """Jupiter in the detailed solar system, moved in every frame, with its predicted path."""
+    page.evaluate("perihel.load('solar-system-detailed')")
+    page.click("#open-tools")
+    page.click("#tab-edit")
+    page.wait_for_timeout(500)
+    x, y = page.evaluate(SPOT_OF_JUPITER)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 20, y)
+    fps = page.evaluate(DRAG, [x, y])
+    page.mouse.up()
+    page.wait_for_selector("#edited")
+    return [["dragging", "fps"], ["Jupiter", f"{fps:.0f}"]]
 
 
 def _per_step(page: Page, setup: str, steps: int) -> float:

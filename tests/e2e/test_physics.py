@@ -124,6 +124,8 @@ def test_the_pericentre_readout(ui):
     ui.advance_to(10)
     facts = ui.facts("#advance")
     assert (facts["Turns most"], facts["In each orbit"], facts["Summed so far"]) == ("Mercury", "0.1035″", "4.298″")
+    ui.click("#reset")
+    assert ui.facts("#advance")["Summed so far"] == "0″"
 
 
 @pytest.mark.works("turn-with-jupiter")

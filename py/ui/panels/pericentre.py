@@ -43,7 +43,9 @@ class Pericentre(Panel):
         if is_on != self._was_on:
             self._was_on, self._switched = is_on, simulation.time
         rate = advance.per_orbit / advance.period * is_on
-        if advance.name != self._name or simulation.time < self._switched:  # a replay has the new setting throughout
+        gone_back = abs(simulation.time) < abs(self._time) and self._switched == -math.inf  # the rate was another then
+        # A replay from before a switch has the new setting throughout.
+        if advance.name != self._name or gone_back or simulation.time < self._switched:
             self._time, self._name, self._summed, self._switched = 0.0, advance.name, 0.0, -math.inf
         self._summed, self._time = self._summed + rate * (simulation.time - self._time), simulation.time
         summed = angle(self._summed) if simulation.state.relativity or self._summed else "Relativity is off"
