@@ -14,7 +14,8 @@ test: .venv/installed-dev browser node_modules
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --explicit-package-bases py
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/perihel build dist
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # 100,000 frames, 100 changes of scenario and some thousands of random actions.
 endurance: .venv/installed-dev browser

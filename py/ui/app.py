@@ -2,6 +2,7 @@
 
 import asyncio
 import dataclasses
+import gc
 from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -118,6 +119,8 @@ class App:
         self.scene = Scene(setup.simulation, view)
         self.stage.fit()
         self._begin(view.speed)
+        if self.panels:
+            gc.collect()  # what was on stage may hold large arrays in cycles, and wasm memory never shrinks
 
     def _swap(self, setup: Setup, followed: str | None = None) -> None:
         """Another version of the same world: the picture and the clock go on as they are."""

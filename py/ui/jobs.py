@@ -1,6 +1,7 @@
 """Runs long work in slices between the page's frames."""
 
 import asyncio
+import math
 from collections.abc import Callable, Coroutine
 from time import perf_counter
 from typing import Any
@@ -8,11 +9,20 @@ from typing import Any
 from ..engine.analysis.work import Work
 
 SLICE_SECONDS = 0.02
+GIVE_WAY_SECONDS = 0.008  # without a real pause, the browser runs slice after slice and draws ten frames a second
+_sky_moved = -math.inf
+
+
+def give_way_to_the_sky() -> None:
+    """Call in each moving frame."""
+    global _sky_moved
+    _sky_moved = perf_counter()
 
 
 async def work_through[T](work: Work[T], report: Callable[[float], object]) -> T:
     while True:
-        deadline = perf_counter() + SLICE_SECONDS
+        sharing = perf_counter() - _sky_moved < 0.25
+        deadline = perf_counter() + (0 if sharing else SLICE_SECONDS)
         try:
             progress = next(work)
             while perf_counter() < deadline:
@@ -20,7 +30,7 @@ async def work_through[T](work: Work[T], report: Callable[[float], object]) -> T
         except StopIteration as end:
             return end.value
         report(progress)
-        await asyncio.sleep(0)
+        await asyncio.sleep(GIVE_WAY_SECONDS * sharing)
 
 
 class Job:

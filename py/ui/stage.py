@@ -9,6 +9,7 @@ from perihel_page import memory, painter
 from pyodide.ffi import create_proxy
 
 from . import dom
+from .jobs import give_way_to_the_sky
 from .throttle import QUALITIES
 
 if TYPE_CHECKING:
@@ -89,6 +90,7 @@ class Stage:
             share = 1.0 if self._owed else app.throttle.frame_share
             app.run(lambda: app.player.play_frame(share, app.watch))
             self.frame += 1
+            give_way_to_the_sky()
         self._last_frame, self._computed = timestamp if moving else None, perf_counter()
         if app.take_note():
             app.changed()

@@ -12,6 +12,12 @@ EVALUATE = """async (source) => {
   return python.runPython(`import json; from perihel.ui.main import app; json.dumps(${source})`);
 }"""
 LABORATORIES = "next(panel for panel in app.panels if type(panel).__name__ == 'Laboratories')"
+# Frames follow each other at once, and only every 50th waits for the display.
+UNPACED = """const { port1, port2 } = new MessageChannel(), due = [];
+  port1.onmessage = () => due.shift()(performance.now());
+  let calls = 0;
+  const paced = requestAnimationFrame;
+  window.requestAnimationFrame = (next) => (++calls % 50 ? (due.push(next), port2.postMessage(0)) : paced(next));"""
 
 
 def body(name, mass, position, velocity, **more):

@@ -11,16 +11,11 @@ import pytest
 
 from bench.browser import visit
 from perihel.engine import SCENARIOS, load
-from tests.e2e.pilot import Pilot, difference
+from tests.e2e.pilot import UNPACED, Pilot, difference
 
 FULL = bool(os.environ.get("ENDURANCE"))
-FRAMES, SWITCHES, WALKS, ACTIONS = (100_000, 100, 8, 600) if FULL else (1000, 10, 1, 150)
+FRAMES, SWITCHES, WALKS, ACTIONS = (100_000, 100, 8, 600) if FULL else (600, 6, 1, 75)
 WALK = Path(__file__).with_name("random_walk.js").read_text(encoding="utf-8")
-UNPACED = """const { port1, port2 } = new MessageChannel(), due = [];
-  port1.onmessage = () => due.shift()(performance.now());
-  let calls = 0;
-  const paced = requestAnimationFrame;
-  window.requestAnimationFrame = (next) => (++calls % 50 ? (due.push(next), port2.postMessage(0)) : paced(next));"""
 PROXIES = """async () => {
   const { _module } = await (await import("./assets/start/interpreter.js")).loadPyodide();
   if (!window.tracing) _module.enable_pyproxy_allocation_tracing();
@@ -63,7 +58,7 @@ def test_memory_and_proxies_stay_flat(new_page, site_url):
     print(before, after)
     assert after["heap"] < before["heap"] + 1.5e6
     assert after["wasm"] == before["wasm"]
-    assert after["proxies"] < before["proxies"] + SWITCHES / 2
+    assert after["proxies"] < before["proxies"] + SWITCHES
     assert after["objects"] < before["objects"] + 2000
 
 

@@ -4,12 +4,22 @@ from pathlib import Path
 
 import pytest
 
+from bench.browser import visit
 from perihel.engine import SCENARIOS, load
 from perihel.engine.scenario.library import SHELVES
-from tests.e2e.pilot import body, difference, setup
+from tests.e2e.pilot import UNPACED, body, difference, setup
 from tests.lessons import LESSONS, USUAL
 
 FOLDER = Path(__file__).parents[2] / "scenarios"
+
+
+@pytest.fixture(scope="module")
+def page(new_page, site_url):
+    page = new_page(viewport={"width": 640, "height": 480})
+    page.add_init_script(UNPACED)
+    visit(page, f"{site_url}?paused=1")
+    yield page
+    page.context.close()
 
 
 def test_every_scenario_file_is_in_the_table():
