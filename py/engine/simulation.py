@@ -151,7 +151,11 @@ class Simulation(Readings):
 
     def add_body(self, name: str | None = None, **keys: Any) -> None:
         """Give `mass`, and either `position` and `velocity` or an `orbit` such as {"around": "Sun", "a": 1}."""
-        self._edit(lambda scenario: editing.with_body(scenario, {"name": name, **keys}))
+        self.add_bodies([{"name": name, **keys}])
+
+    def add_bodies(self, bodies: list[dict[str, Any]]) -> None:
+        """Many in one edit, each with the keys of `add_body`."""
+        self._edit(lambda scenario: editing.with_more_bodies(scenario, bodies))
 
     def change_body(self, name: str, /, **keys: Any) -> None:
         self._edit(lambda scenario: editing.with_changed_body(scenario, name, keys))

@@ -53,7 +53,7 @@ def test_memory_and_proxies_stay_flat(new_page, site_url):
         return gauges(ui)
 
     ui.evaluate(PROXIES)
-    before = tour(2 * len(names), FRAMES // 3)
+    before = tour(2 * len(names), 100 * len(names))
     after = tour(SWITCHES, FRAMES)
     print(before, after)
     assert after["heap"] < before["heap"] + 1.5e6

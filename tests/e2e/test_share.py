@@ -13,6 +13,7 @@ from bench.browser import visit
 from perihel.engine import load, loads
 from perihel.engine.homework import measured, read_homework, right_answer
 from tests.e2e.pilot import Pilot, body, setup
+from tests.unit.test_horizons import table
 
 TABLE = "My pair\nName;Mass;X;Y;Z;VX;VY;VZ\n=Star;1;0;0;0;0;0;0\n\n<b>Moon</b>;0,001;1,5;0;0;0;5,1;0\n"
 DROP = """([name, text, megabytes]) => {
@@ -120,6 +121,16 @@ def test_a_dropped_table_asks_for_its_units_and_its_names_stay_text(ui):
     ui.fill("#import-text", "name,mass,a,e\nComet,0,3,0.5")
     ui.click("#import-add")
     assert names(ui) == ["=Star", "<b>Moon</b>", "Comet"]
+
+
+def test_a_horizons_body_is_added_at_its_own_date(ui):
+    ui.load("solar-system")
+    ui.section("import", "share")
+    ui.fill("#import-text", table())
+    ui.select_option("#import-units", "")
+    ui.click("#import-add")
+    ui.wait_for_function("perihel.state().bodies.length === 11")
+    assert ui.text_content("#title") == "Solar system" and ui.state()["time"] == pytest.approx(10 / 365.25)
 
 
 @pytest.mark.works("export", "export-until", "export-every", "export-trajectory", "export-script")

@@ -55,11 +55,9 @@ def time_of_import(simulation: Simulation, text: str, place: str = "") -> float:
 
 def _add(simulation: Simulation, bodies: list[dict[str, Any]]) -> None:
     trial = simulation.fork()
-    for body in bodies:
-        trial.add_body(**body)
+    trial.add_bodies(bodies)
     trial.check()
-    for body in bodies:
-        simulation.add_body(**body)
+    simulation.add_bodies(bodies)
 
 
 def _time_of(simulation: Simulation, states: list[State], file: Table) -> float:

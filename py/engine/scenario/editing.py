@@ -1,7 +1,7 @@
 """Changes to a scenario. Each takes the keys of a file, checks them as a file's are, and returns a new scenario."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,10 +27,10 @@ def named(scenario: Scenario, name: str) -> Body:
     return roster_of(scenario).named(NO_FILE, "name", argument("name", name).text("name"))
 
 
-def with_body(scenario: Scenario, keys: Mapping[str, Any]) -> Scenario:
-    if len(scenario.bodies) >= MOST_BODIES:
+def with_more_bodies(scenario: Scenario, entries: Sequence[Mapping[str, Any]]) -> Scenario:
+    if len(scenario.bodies) + len(entries) > MOST_BODIES:
         raise BadInput(f"{MOST_BODIES:,} bodies are the limit")
-    return _with_bodies(scenario, (*scenario.bodies, _read_body(scenario, keys, None)))
+    return _with_bodies(scenario, (*scenario.bodies, *_read_bodies(scenario, entries, None)))
 
 
 def with_changed_body(scenario: Scenario, name: str, keys: Mapping[str, Any]) -> Scenario:
@@ -43,7 +43,7 @@ def with_changed_body(scenario: Scenario, name: str, keys: Mapping[str, Any]) ->
         kept.pop("velocity", None)
     if old.look.kind == "black-hole" and "mass" in keys and np.isfinite(scenario.units.light_speed):
         del kept["radius"]  # the horizon follows the mass
-    new = _read_body(scenario, kept | keys, old)
+    (new,) = _read_bodies(scenario, [kept | keys], old)
     return _renamed(
         _with_bodies(scenario, tuple(new if body is old else body for body in scenario.bodies)), old.name, new.name
     )
@@ -124,15 +124,15 @@ def _with_bodies(scenario: Scenario, bodies: tuple[Body, ...]) -> Scenario:
     return dataclasses.replace(scenario, bodies=bodies, dim=3 if in_space else 2)
 
 
-def _read_body(scenario: Scenario, keys: Mapping[str, Any], replacing: Body | None) -> Body:
-    content = _plain(keys)
-    for key in ("position", "velocity"):
-        if isinstance(content.get(key), list) and len(content[key]) == 2:
-            content[key] = [*content[key], 0.0]
+def _read_bodies(scenario: Scenario, entries: Sequence[Mapping[str, Any]], replacing: Body | None) -> list[Body]:
     roster = roster_of(scenario, replacing)
-    roster.dim = 3
-    roster.read(content, NO_FILE)
-    return next(reversed(roster.bodies.values()))
+    roster.dim, known = 3, len(roster.bodies)
+    for content in map(_plain, entries):
+        for key in ("position", "velocity"):
+            if isinstance(content.get(key), list) and len(content[key]) == 2:
+                content[key] = [*content[key], 0.0]
+        roster.read(content, NO_FILE)
+    return list(roster.bodies.values())[known:]
 
 
 def _plain(value: Any) -> Any:

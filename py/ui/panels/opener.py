@@ -6,7 +6,7 @@ from typing import Any
 import js
 
 from ...engine import BadInput, Simulation
-from ...engine.importing import NeedsUnits, read_any, with_imported
+from ...engine.importing import NeedsUnits, read_any, time_of_import, with_imported
 from ...engine.scenario.files import LARGEST_FILE_BYTES, decoded
 from ...engine.scenario.links import is_link
 from ...engine.units import UNITS
@@ -145,7 +145,12 @@ class Opener(Panel):
         own = self.app.simulation.scenario.units
         if units and units != own.name:
             raise BadInput(f"This sky has other units: {own.description}. Open the table as a new sky.")
-        self.app.edit(lambda simulation: with_imported(simulation, text), None)
+        time = time_of_import(self.app.simulation, text)
+        if time == self.app.simulation.time:
+            self.app.edit(lambda simulation: with_imported(simulation, text), None)
+        else:  # the table's date may be far off, and the page must not freeze on the way
+            journey = self.app.go_to(time)
+            journey.add_done_callback(lambda _: time == self.app.simulation.time and self._import(self._into_this_sky))
 
     def _mark(self, field: str, words: str) -> None:
         for each in ("import-text", "import-units"):
