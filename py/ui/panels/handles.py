@@ -19,6 +19,7 @@ from .editor import Editing
 
 MARKUP = """<button id="handle" title="Arrow keys change the velocity; with Shift they move the body" data-keep-clear
   hidden><i id="handle-name" class="unseen"></i> <span id="handle-speed"></span></button>"""
+FRAMES_OF_REST = 2  # between forecasts in a drag, since starting one costs half a frame
 GAP = 40.0  # pixels from the body to the handle at speed 0, so that a finger can take either
 CIRCULAR_PIXELS, LONGEST_PIXELS = 45.0, 130.0
 KEY_PIXELS = 4.0
@@ -46,7 +47,7 @@ class Handles(Editing):
         self._forecast: Forecast | None = None
         self._forecast_of: object = None
         self._forecast_frame, self._pixels_per_speed, self._scaled_for = 0, 1.0, object()
-        self._open, self._style = False, ""
+        self._open, self._style, self._rest = False, "", 0
         for event, handler in {"down": self._down, "move": self._move, "up": self._up, "cancel": self._cancel}.items():
             dom.listen(js.document, f"pointer{event}", handler, capture=True)  # before the camera's gestures
         dom.listen("handle", "keydown", self._key)
@@ -151,7 +152,11 @@ class Handles(Editing):
         place, frame = scene.cast.places[body], self.app.stage.frame
         playing = self.app.playing and not drag
         due = self._forecast_of != (state, body) and not (playing and frame - self._forecast_frame < FORECAST_FRAMES)
-        if due or self._forecast is None or (drag and drag.is_news):
+        self._rest -= 1
+        if due or self._forecast is None or (drag and drag.is_news and self._rest < 0):
+            self._rest = FRAMES_OF_REST
+            if drag:
+                drag.is_news = False
             if due or self._forecast is None:
                 self._forecast, self._forecast_of, self._forecast_frame = Forecast(scene, place), (state, body), frame
             if not (drag and drag.began):
@@ -159,12 +164,10 @@ class Handles(Editing):
             position, velocity = vectors_of(self.app.simulation, body)
             self._forecast.start(position + (drag.moved if drag else 0.0), velocity + (drag.speeded if drag else 0.0))
         self._forecast.work()
-        if self._forecast.unfinished:
+        if self._forecast.unfinished or (drag and drag.is_news):
             self.app.stage.redraw()
         carried = (np.arange(state.bodies) == place) | ((scene.cast.hosts == place) & (place > 0))
         moved = drag.moved if drag else np.zeros(3)
-        if drag:
-            drag.is_news = False
         host = scene.cast.hosts[place]
         anchor = in_space(state.position[:, host]) if host else np.zeros(3)
         scene.overlay = Overlay(moved[:, None] * carried, self._forecast.path(), anchor)
