@@ -149,8 +149,11 @@ class Opener(Panel):
         if time == self.app.simulation.time:
             self.app.edit(lambda simulation: with_imported(simulation, text), None)
         else:  # the table's date may be far off, and the page must not freeze on the way
-            journey = self.app.go_to(time)
-            journey.add_done_callback(lambda _: time == self.app.simulation.time and self._import(self._into_this_sky))
+            self.app.go_to(time).add_done_callback(lambda _: self._add_if_at(time))
+
+    def _add_if_at(self, time: float) -> None:
+        if time == self.app.simulation.time:
+            self._import(self._into_this_sky)
 
     def _mark(self, field: str, words: str) -> None:
         for each in ("import-text", "import-units"):
