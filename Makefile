@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run site test test-browsers test-installed endurance bench bench-browsers browser
+.PHONY: run site test built lint test-browsers test-installed endurance bench bench-browsers browser
 
 run: .venv/installed
 	$(BIN)/perihel serve
@@ -9,13 +9,19 @@ run: .venv/installed
 site: .venv/installed
 	$(BIN)/perihel build dist
 
-test: .venv/installed-dev browser node_modules
+test:
+	$(MAKE) --jobs 2 --output-sync browser node_modules lint built
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Fills the caches once, for both of pytest's processes.
+built: .venv/installed-dev
+	$(BIN)/perihel build dist
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --explicit-package-bases py
 	$(BIN)/lint-imports
-	$(BIN)/perihel build dist
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # 100,000 frames, 100 changes of scenario and some thousands of random actions.
 endurance: .venv/installed-dev browser
@@ -53,12 +59,13 @@ node_modules: package-lock.json
 
 SUDO = $(if $(filter 0,$(shell id -u)),,sudo)
 
-browser: .venv/installed-dev
+browser:
 ifeq ($(shell command -v chromium || command -v chromium-browser),)
 ifneq ($(shell command -v apt-get),)
 	$(SUDO) apt-get update -qq
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium
 else
+browser: .venv/installed-dev
 	$(BIN)/playwright install chromium
 endif
 endif

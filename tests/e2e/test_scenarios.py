@@ -27,14 +27,22 @@ def test_every_scenario_file_is_in_the_table():
 
 
 @pytest.mark.works("open-gallery", "tiles")
+@pytest.mark.parametrize("shelf", SHELVES)
+def test_a_shelf_offers_its_scenarios_and_a_choice_starts_playing(ui, shelf):
+    ui.click("#open-gallery")
+    ui.click(f'#shelf [value="{shelf}"]')
+    offered = ui.eval_on_selector_all("[data-scenario]", "tiles => tiles.map((tile) => tile.dataset.scenario)")
+    assert offered == list(SHELVES[shelf])
+    ui.click(f'[data-scenario="{offered[0]}"]')
+    ui.wait_for_function("perihel.state().time > 0", polling=50)
+    assert ui.text_content("#title") == load(offered[0]).scenario.title
+
+
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_400_frames(ui, name):
     ui.load("empty")
     backdrop = ui.picture()
-    ui.click("#open-gallery")
-    ui.click(f'#shelf [value="{next(shelf for shelf in SHELVES if name in SHELVES[shelf])}"]')
-    ui.click(f'[data-scenario="{name}"]')
-    ui.click("#play")  # a choice starts playing
+    ui.load(name)
     reference, first, start = load(name), ui.picture(), ui.state()
     assert ui.text_content("#title") == reference.scenario.title
     assert ui.text_content("#blurb") == reference.scenario.text

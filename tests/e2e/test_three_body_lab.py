@@ -159,7 +159,7 @@ def test_a_click_in_the_section_starts_an_orbit_with_its_jacobi_constant(ui):
     fill(ui, section_x="-1", section_rate="0", section_c="3.1")
     ui.click("#section-start")
     assert ui.text_content("#section-form-fault").startswith("No orbit with C = 3.1")
-    box = ui.eval_on_selector("#section-plot svg", "svg => svg.getBoundingClientRect().toJSON()")  # it is being redrawn
+    box = ui.wait_for_selector("#section-plot:has(svg)").bounding_box()  # the picture itself is being replaced
     ui.click("#section-plot", position={"x": 0.7 * box["width"], "y": 0.45 * box["height"]})
     ui.inside("app.play(False)")
     x = float(ui.input_value("#section-x"))

@@ -97,6 +97,7 @@ class Keeper(Panel):
             self._store_soon()
 
     def _store_soon(self) -> None:
+        asyncio.get_event_loop().call_soon(self._drop_stale_link)  # a reload takes the address before `store` runs
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_event_loop().call_later(
@@ -107,7 +108,6 @@ class Keeper(Panel):
 
     def store(self) -> None:
         app, setup = self.app, self.app.setup
-        self._drop_stale_link()
         if (setup.name or EMBEDDED) and not (setup.edited or self._configured):  # the address brings it back
             self._tab.remove(self._tab_key)
             return
