@@ -78,8 +78,8 @@ class Tracks:
                 places = self._places(samples.part(kept))
                 self._paths[lane] = np.concatenate([self._paths[lane], places])[-self._most :]
 
-    def marks(self, race: Race, names: list[str], scene: Scene | None) -> list[Mark]:
-        """Names need the scene, to find room in."""
+    def marks(self, race: Race, names: list[str], scene: Scene | None, type_size: float = 13) -> list[Mark]:
+        """Names need the scene, to find room in, and the size of their type in pixels."""
         centre = rest_point(self.world, race.time)
         faint: list[Mark] = []
         bold: list[Mark] = []
@@ -98,7 +98,7 @@ class Tracks:
                 faint.append(Line(polyline(self._true_path + centre), width=1.0, opacity=0.8))
                 corner = np.nanargmax(self._true_path[:, 0, 0] - 2 * self._true_path[:, 0, 1])
                 named.append(Dots((self._true_path[corner] + centre).T, name="Exact path"))
-            labels = _apart(named, scene) if scene else []
+            labels = _apart(named, scene, type_size / 13) if scene else []
         return [*faint, *bold, *heads, *labels]
 
     def _lap(self, path: Array) -> int:
@@ -109,7 +109,7 @@ class Tracks:
         return max(2, int(np.searchsorted(swept, 1.97 * math.pi)))
 
 
-def _apart(named: list[Dots], scene: Scene) -> list[Mark]:
+def _apart(named: list[Dots], scene: Scene, larger: float) -> list[Mark]:
     """As dots of no size, each pushed down until its name is clear of those above. A body's own label comes first."""
     camera = scene.camera
     spots = camera.project(np.hstack([dot.points for dot in named]))[:2].T
@@ -122,9 +122,9 @@ def _apart(named: list[Dots], scene: Scene) -> list[Mark]:
         rivals = scene.spots[: len(scene.spots) * scene.layers.labels, :2] if dot.series else racers
         if not across < right or (abs(rivals - spots[k]) < CLEARANCE).all(axis=1).any():
             continue
-        left = min(across + 8, right - 12 - LETTER * len(dot.name))
-        above = sorted(height for other, height in taken if abs(other - left) < WIDEST)
-        taken.append((left, spread([*above[-1:], down], LINE)[-1]))
+        left = min(across + 8, right - 12 - larger * LETTER * len(dot.name))
+        above = sorted(height for other, height in taken if abs(other - left) < larger * WIDEST)
+        taken.append((left, spread([*above[-1:], down], larger * LINE)[-1]))
         shift = np.array([left - across, taken[-1][1] - down, 0.0]) @ per_pixel
         labels.append(dot._replace(points=dot.points + shift[:, None], radius=0.0))
     return labels

@@ -37,7 +37,7 @@ class RaceBench(Bench):
     MARKUP = f"""
     <div><h2 id="race-verdict"></h2><p id="race-about"></p></div>
     <figure id="race-result">{heading_menu("race-plot", "What to plot", standings.PLOTS)}
-      <div style="display:flex;flex-wrap:wrap;gap:var(--s4) var(--s2)">
+      <div style="display:flex;flex-wrap:wrap;gap: 0 8px var(--s2)">
         <figure id="race-left"><div id="race-opening"></div></figure>
         <figure id="race-right"><div id="race-whole"></div></figure></div>
       <div id="race-table"></div>
@@ -201,7 +201,7 @@ class RaceBench(Bench):
                 self.draw_again()
         elif race.time != before:
             self.draw_again()
-        self.show_marks(self._tracks.marks(race, self.names, app.scene))
+        self.show_marks(self._tracks.marks(race, self.names, app.scene, app.stage.sky.surface.theme.labelSize))
 
     def _follow(self, race: Race, time: float) -> None:
         deadline = perf_counter() + (PLAYING_SECONDS if self.app.playing else CATCHING_UP_SECONDS)
