@@ -81,15 +81,12 @@ def open_page(new_page: Callable[..., Page], site_url: str) -> Callable[..., Pag
     return open_
 
 
-@pytest.fixture(scope="session")
-def shared_page(open_page: Callable[..., Page]) -> Page:
-    return open_page("paused=1")  # left running, it would take a core from every other test
-
-
-@pytest.fixture
-def page(shared_page: Page) -> Page:
-    """The one desktop page that tests share, since a start takes seconds. It is as the last test left it."""
-    return shared_page
+@pytest.fixture(scope="module")
+def page(open_page: Callable[..., Page]) -> Iterator[Page]:
+    """A file's tests share one, since a start takes seconds. Files do not, since they run in no fixed order."""
+    page = open_page("paused=1")  # left running, it would take a core from every other test
+    yield page
+    page.context.close()
 
 
 @pytest.fixture(autouse=True)

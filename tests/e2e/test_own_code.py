@@ -120,6 +120,7 @@ def test_the_keyboard_passes_through_the_editor_and_can_leave_it(desk):
         desk.keyboard.press("Tab")
     assert focused() == "code-run"
     desk.keyboard.press("Shift+Tab")
+    desk.keyboard.press("Control+Home")  # the browser chooses where the caret arrives
     for key in ("r", "Tab", "Escape", "Tab"):  # R resets the sky, and Escape closes the drawer, but not from here
         desk.keyboard.press(key)
     assert (focused(), text_of(desk)) == ("code-run", "    r" + STEP)

@@ -126,7 +126,10 @@ def test_workers_take_over_and_a_stopped_map_goes_on(ui):
     done = Sheet(sweep).read(saved(ui, "csv").read_text(encoding="utf-8-sig"), "")
     for cell in list(done)[::7]:
         assert binary_sweep("p", *cell[:2], 3000, cell[2]).run() == {cell: done[cell]}
-    assert (ui.text_content("#stability-go"), ui.workers) == ("Go on", [])
+    while ui.workers:  # the browser ends a busy worker in its own time
+        with ui.workers[0].expect_event("close"):
+            pass
+    assert ui.text_content("#stability-go") == "Go on"
     assert ui.text_content("#stability-state") == f"{len(done):,} of 1,200 cells are done."
     ui.click("#stability-go")
     ui.locator("#stability-pace", has_text="left").wait_for()
