@@ -9,9 +9,8 @@ class BadInput(ValueError):
     """A file or a setting cannot be used. Nothing has changed."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(
-            re.sub(r"(?<!\S)(\S{150})\S{20,}(\S{50})", r"\1…\2", message)
-        )  # it may quote input of any length
+        # It may quote input of any length.
+        super().__init__(re.sub(r"(?<!\S)(\S{150})\S{20,}(\S{50})", r"\1…\2", message))
 
 
 class RunStopped(RuntimeError):

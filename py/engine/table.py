@@ -53,7 +53,10 @@ class Table:
 
     def text(self, key: str, default: Any = REQUIRED) -> str:
         text = self._typed(key, str, "text in quotes", default)
-        if key in self and re.search(r"[\ud800-\udfff]", text):  # no file could hold it
+        return self._whole_characters(key, text) if key in self else text
+
+    def _whole_characters(self, key: str, text: str) -> str:
+        if re.search(r"[\ud800-\udfff]", text):  # a link's JSON can spell half a character, which no file could hold
             self.refuse(f"'{key}' holds a broken character")
         return text
 
@@ -79,7 +82,9 @@ class Table:
             all_tables = may_be_table and all(isinstance(inner, dict) for inner in value)
             for inner in value:
                 self._check_plain(key, inner, depth - 1, all_tables)
-        elif not isinstance(value, str | bool):
+        elif isinstance(value, str):
+            self._whole_characters(key, value)
+        elif not isinstance(value, bool):
             self._finite(key, value)
 
     def words(self, key: str) -> list[str]:
@@ -88,7 +93,7 @@ class Table:
         words = [value] if isinstance(value, str) else self.items(key, "a name in quotes, or a list of names")
         if not all(isinstance(word, str) for word in words):
             self.refuse(f"'{key}' must hold names in quotes")
-        return words
+        return [self._whole_characters(key, word) for word in words]
 
     def choice(self, key: str, choices: Collection[str], default: Any = REQUIRED) -> str:
         if key not in self:

@@ -106,3 +106,15 @@ def test_damage_gives_a_result_or_a_refusal(name):
     finally:
         tracemalloc.stop()
     assert 0 < refused < TRIALS
+
+
+@pytest.mark.parametrize("text", [SAVED, HOMEWORK, sample("scenarios/kepler-lab.toml")], ids=range(3))
+def test_half_a_character_is_refused_wherever_a_link_has_text(text):
+    content = tomllib.loads(text)
+    content.pop("run", None)  # one that was changed is left unread
+    for node, key in list(places(content)):
+        if isinstance(whole := node[key], str):
+            node[key] += "\ud800"
+            with pytest.raises(BadInput):
+                open_and_save(to_fragment(content))
+            node[key] = whole

@@ -1,6 +1,7 @@
 """A setup as the fragment of a URL: the keys of a file as JSON, compressed, in base64."""
 
 import base64
+import contextlib
 import json
 import re
 import zlib
@@ -46,17 +47,12 @@ def is_link(text: str) -> bool:
 def read_link(link: str) -> dict[str, Any]:
     text = re.sub(r"\s|%20|%0[AD]", "", link.partition(PREFIX)[2])  # mail programs break long lines
     text = re.split(r"[^\w-]", text, maxsplit=1, flags=re.ASCII)[0]
-    unpacker = zlib.decompressobj(zdict=VOCABULARY)
-    try:
+    unpacker, unpacked, content = zlib.decompressobj(zdict=VOCABULARY), b"", None
+    with contextlib.suppress(ValueError, zlib.error, RecursionError):
         unpacked = unpacker.decompress(base64.urlsafe_b64decode(text + "=="), LARGEST_FILE_BYTES + 1)
-        if len(unpacked) > LARGEST_FILE_BYTES:
-            raise BadInput(f"The link unpacks to more than the limit of {LARGEST_FILE_BYTES // 10**6} MB.")
         content = json.loads(unpacked) if unpacker.eof else None
-        json.dumps(content, ensure_ascii=False).encode()  # JSON can spell half a character, which no file could hold
-    except BadInput:
-        raise
-    except ValueError, zlib.error, RecursionError:
-        content = None
+    if len(unpacked) > LARGEST_FILE_BYTES:
+        raise BadInput(f"The link unpacks to more than the limit of {LARGEST_FILE_BYTES // 10**6} MB.")
     if not isinstance(content, dict):
         raise BadInput(CUT_OFF)
     return content
