@@ -6,7 +6,7 @@ from pathlib import Path
 
 from perihel.cli.site import build_site
 
-from . import files, native, page, planetary, processes, race, stability
+from . import features, files, native, page, planetary, processes, race, stability
 from .browser import chromium, host, visit
 
 IN_THE_PAGE = {
@@ -16,12 +16,14 @@ IN_THE_PAGE = {
     "journey": page.long_journey,
     "frames": page.frames,
     "dragging": page.dragging,
+    "features": features.measurements,
 }
 IN_PYTHON = {
     "rebound": native.against_rebound,
     "whfast": planetary.against_whfast,
     "process": processes.whole_process,
     "files": files.loading_and_saving,
+    "commands": features.commands,
     "stability": stability.against_rebound,
 }
 PARTS = [*IN_THE_PAGE, *IN_PYTHON]
