@@ -14,11 +14,12 @@ class Checkpoints:
 
     def __init__(self) -> None:
         self.states: list[State] = []
+        self.most = MOST
 
     def add(self, state: State) -> None:
         self.states.append(state.copy())
         steps = [0.0, *(float(kept.steps) for kept in self.states)]
-        if len(self.states) > max(1, min(MOST, MOST_BYTES // state.nbytes)):
+        if len(self.states) > max(1, min(self.most, MOST_BYTES // state.nbytes)):
             hole_left = [(steps[k + 2] - steps[k]) / (steps[-1] - steps[k + 1] + 1) for k in range(len(steps) - 2)]
             del self.states[hole_left.index(min(hole_left))]
 

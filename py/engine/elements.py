@@ -77,9 +77,11 @@ def to_state_after(
     gm: ArrayLike, q: ArrayLike, e: ArrayLike, i: ArrayLike, node: ArrayLike, argperi: ArrayLike, time: ArrayLike
 ) -> tuple[Array, Array]:
     """Position and velocity a `time` after pericentre. Universal variables keep this accurate near e = 1."""
-    gm, q, e, i, node, argperi, time = np.broadcast_arrays(gm, q, e, i, node, argperi, time)
+    axes = np.broadcast(gm, q, e, i, node, argperi, time).ndim
+    # Not as far as `time`, because many times often share one orbit.
+    gm, q, e, i, node, argperi = (np.array(x, ndmin=axes) for x in np.broadcast_arrays(gm, q, e, i, node, argperi))
     speed = np.sqrt(gm / q)
-    chi = _solve_kepler(e, time * speed / q)  # in units where q = gm = 1
+    chi = _solve_kepler(e, np.asarray(time) * speed / q)  # in units where q = gm = 1
     z = (1 - e) * chi * chi
     c, s = stumpff(z)
     r, across, (x, y) = 1 + e * chi * chi * c, np.sqrt(1 + e), plane_axes(i, node, argperi)

@@ -23,7 +23,8 @@ def stumpff(z: Array) -> tuple[Array, Array]:
         c, s = 1 / math.factorial(2 * k + 2) - z * c, 1 / math.factorial(2 * k + 3) - z * s
     for done in range(int(quarterings.max(initial=0))):  # each round doubles the angle
         due, sinc = done < quarterings, 1 - z * s
-        c, s, z = np.where(due, [sinc * sinc / 2, (c + (1 - z * c) * s) / 4, 4 * z], [c, s, z])
+        c, s = np.where(due, sinc * sinc / 2, c), np.where(due, (c + (1 - z * c) * s) / 4, s)
+        z = np.where(due, 4 * z, z)
     return c, s
 
 

@@ -229,6 +229,10 @@ class Simulation(Readings):
     def _with_view(self, view: View | None) -> Scenario:
         return dataclasses.replace(self._scenario, view=view or self._scenario.view)
 
+    def expect_no_way_back(self) -> None:
+        """Keep only the latest checkpoint. A time before it then costs a replay from the start."""
+        self._timeline.checkpoints.most = 1
+
     def release_memory(self) -> int:
         """Forget the checkpoints, which only save time. Returns about how many bytes the run still holds."""
         return self._timeline.release_memory()

@@ -28,6 +28,7 @@ Watcher = Callable[[State, Array, Array, Array], None]
 STRETCH_OF_WORK = {1.0: 0.03, -1.0: 0.003}
 CLOCK_TICK = 5e-4  # some browsers' clocks are no finer than this
 WAYPOINT_NUMBERS = 20_000  # bounds the waypoints of one call
+WATCHED_PLACES = 2000  # steps × bodies, where every step is wanted. With fewer, a watcher's time is numpy's overhead
 
 
 class Timeline:
@@ -150,7 +151,8 @@ class Timeline:
         budget = max(1, int(self.steps_per_second * min(stretch_of_work, deadline - started)))
         watcher = watcher if head.direction > 0 else None
         rows = max(1, WAYPOINT_NUMBERS // (3 * head.capacity)) if watcher else 1
-        budget = min(budget, rows) if watcher and every_step else budget
+        if watcher and every_step:
+            rows = budget = min(budget, max(rows, WATCHED_PLACES // max(2, head.bodies)))
         leg, steps_before = self._orders(goal, rows), float(head.steps)
         expected = min(budget, float(time_left(head, goal) / head.next_step) + 1) if watcher else budget
         leg.waypoints_wanted, leg.steps_per_waypoint = min(rows, budget), math.ceil(expected / rows)

@@ -102,7 +102,7 @@ class Converged:
 
     def run_to(self, time: float) -> Iterator[float]:
         """Times should rise from call to call: an earlier one costs a replay."""
-        if self.ended:
+        if self.ended or time == self.trusted_until:
             return
         try:
             yield from run_to(self._runs[0], time)

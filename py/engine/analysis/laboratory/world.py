@@ -115,7 +115,9 @@ class World:
         settings = dataclasses.replace(
             self.scenario.settings, integrator=method.integrator, step=None, adapt=None, eta=None, tuning=(method,)
         )
-        return Simulation(dataclasses.replace(self.scenario, settings=settings), self.backend)
+        run = Simulation(dataclasses.replace(self.scenario, settings=settings), self.backend)
+        run.expect_no_way_back()
+        return run
 
     def moved(self, positions: Array, velocities: Array) -> World:
         """The same bodies and laws, from another start."""
