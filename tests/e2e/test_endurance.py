@@ -46,15 +46,18 @@ def test_memory_and_proxies_stay_flat(new_page, site_url):
     visit(ui.page, f"{site_url}?paused=1")
     names = SCENARIOS if FULL else ("solar-system", "black-holes", "pythagorean")
 
-    def tour(switches, frames):
+    def tour(switches, played, skipped=0):
         for k in range(switches):
             ui.load(names[k % len(names)])
-            ui.frames(frames // switches)
+            if skipped:
+                ui.advance_to(ui.inside(f"app.simulation.time + {skipped} * app.player.frame_time"))
+            ui.frames(played)
         return gauges(ui)
 
     ui.evaluate(PROXIES)
-    before = tour(2 * len(names), 100 * len(names))
-    after = tour(SWITCHES, FRAMES)
+    # The first tours go as far as the later ones, because a run's checkpoints take that long to reach their bound.
+    before = tour(2 * len(names), 50, skipped=FRAMES // SWITCHES - 50)
+    after = tour(SWITCHES, FRAMES // SWITCHES)
     print(before, after)
     assert after["heap"] < before["heap"] + 1.5e6
     assert after["wasm"] == before["wasm"]
