@@ -2,13 +2,23 @@
 
 const SIDES = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.7, -0.7], [-0.7, -0.7], [0.7, 0.7], [-0.7, 0.7]];
 const MOST = 45;
+const BELOW_RIGHT = SIDES[6];
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-function* sidesToTry(last, x, y) {
-  if (last) yield last;
+function* sidesToTry(favourites, x, y) {
+  yield* favourites.filter(Boolean);
   const outwards = ([across, down]) => across * x + down * y;
   yield* SIDES.toSorted((a, b) => outwards(b) - outwards(a));
 }
+
+function labelOf({ look: { name, minor, rings, kind }, x, y, radius, selected }, theme) {
+  const room = radius * (rings ? 2.2 : kind === "star" ? 1.5 : 1) + (selected ? 9 : 1);
+  const [rank, ink] = selected ? [0, theme.accent] : minor ? [3, theme.quiet] : [2, theme.text];
+  return { name, minor, x, y, room, rank, ink, trim: 0 };
+}
+
+/** A mark's name may stand in a close stack of others, so its box leaves out the margin. */
+const labelOfTag = (tag) => ({ ...tag, room: tag.radius, rank: 1, side: BELOW_RIGHT, trim: 4 });
 
 export class Labels {
   constructor({ width, height, ratio, theme }, bodies) {
@@ -30,24 +40,22 @@ export class Labels {
     });
   }
 
-  /** Returns the boxes that it filled. */
-  paint(spots, [middleX, middleY], keepClear) {
+  /** `tags` are the names of an instrument's marks. Returns the boxes that it filled. */
+  paint(spots, tags, [middleX, middleY], keepClear) {
     const { theme, ratio } = this;
-    const room = ({ look, radius, selected }) => radius * (look.rings ? 2.2 : look.kind === "star" ? 1.5 : 1) + (selected ? 9 : 1);
-    const square = (spot, r) => ({ spot, x: spot.x - r, y: spot.y - r, width: 2 * r, height: 2 * r });
-    const taken = [...keepClear, ...spots.map((spot) => square(spot, room(spot)))], placed = [];
-    const rank = (spot) => (spot.selected ? 0 : spot.look.minor ? 2 : 1);
-    for (const spot of spots.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST)) {
-      const { look, x, y } = spot;
-      const sprite = this.lettering(look.name, spot.selected ? theme.accent : look.minor ? theme.quiet : theme.text, look.minor);
-      const width = sprite.width / ratio, height = sprite.height / ratio, gap = room(spot) + 2;
-      for (const side of sidesToTry(this.sides.get(look.name), x - middleX, y - middleY)) {
+    const labels = [...tags.map(labelOfTag), ...spots.map((spot) => labelOf(spot, theme))];
+    const square = (label) => ({ label, x: label.x - label.room, y: label.y - label.room, width: 2 * label.room, height: 2 * label.room });
+    const taken = [...keepClear, ...labels.filter(({ room }) => room).map(square)], placed = [];
+    for (const label of labels.toSorted((a, b) => a.rank - b.rank).slice(0, MOST)) {
+      const { name, x, y, minor } = label, sprite = this.lettering(name, label.ink, minor);
+      const width = sprite.width / ratio, height = sprite.height / ratio - label.trim, gap = label.room + 2;
+      for (const side of sidesToTry([label.side, this.sides.get(name)], x - middleX, y - middleY)) {
         const left = x + side[0] * gap + ((Math.sign(side[0]) - 1) * width) / 2;
-        const box = { name: look.name, x: left, y: y + side[1] * (gap + height / 2) - height / 2, width, height };
+        const box = { name, x: left, y: y + side[1] * (gap + height / 2) - height / 2, width, height };
         const inside = box.x > 0 && box.y > 0 && box.x + width < this.width && box.y + height < this.height;
-        if (!inside || taken.some((other) => other.spot !== spot && (look.minor || !other.spot?.look.minor) && overlap(box, other))) continue;
+        if (!inside || taken.some((other) => other.label !== label && (minor || !other.label?.minor) && overlap(box, other))) continue;
         this.bodies.stamp(sprite, box.x + width / 2, box.y + height / 2, 1, true);
-        this.sides.set(look.name, side);
+        this.sides.set(name, side);
         taken.push(box);
         placed.push(box);
         break;

@@ -5,19 +5,19 @@ export class Marks {
     Object.assign(this, { context, theme, lines });
   }
 
-  /** Returns the boxes that names took, for the bodies' labels to avoid. */
+  /** Returns the names, which are placed along with the bodies' labels. */
   paint(marks) {
-    const { context, theme } = this, boxes = [];
+    const { context, theme } = this, tags = [];
     for (const mark of marks) {
       const { ink, dash } = theme.series[mark.series];
       context.save();
       Object.assign(context, { strokeStyle: ink, fillStyle: ink, globalAlpha: mark.opacity ?? 1, lineJoin: "round" });
       context.beginPath();
       this[mark.kind](mark, ink, dash);
-      if (mark.name) boxes.push(this.name(mark));
       context.restore();
+      if (mark.name) tags.push({ name: mark.name, x: mark.points.at(-2), y: mark.points.at(-1), radius: mark.radius ?? 2, ink });
     }
-    return boxes;
+    return tags;
   }
 
   line({ points, width, dashed, filled }, _, dash) {
@@ -44,13 +44,5 @@ export class Marks {
 
   arrow({ points: [x, y, toX, toY] }, ink, dash) {
     this.lines.arrow(x, y, 0, toX - x, toY - y, ink, dash.length > 0);
-  }
-
-  name({ points, name, radius = 2 }) {
-    const { context, theme } = this, x = points.at(-2) + radius + 5, y = points.at(-1) + radius + 9;
-    Object.assign(context, { font: `550 ${theme.labelSize}px ${theme.font}`, strokeStyle: theme.sky, lineWidth: 3, globalAlpha: 1 });
-    context.strokeText(name, x, y);
-    context.fillText(name, x, y);
-    return { x, y: y - theme.labelSize, width: context.measureText(name).width, height: theme.labelSize };
   }
 }

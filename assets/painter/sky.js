@@ -60,14 +60,14 @@ export class Sky {
     if (frame.trails) this.paintTrails(spots, frame.trails);
     if (frame.path) this.lines.dashed(frame.path.knots, frame.path.anchor, camera.axes, this.surface.theme.accent);
     this.surface.context.globalAlpha = 1;
-    const named = this.marks.paint(frame.marks);
+    const tags = this.marks.paint(frame.marks);
     const seen = spots.filter((spot) => this.shows(spot, 2.3));
     this.paintBodies(spots, seen, camera);
     if (frame.arrows) for (const spot of seen) this.paintArrows(spot, frame.arrows);
     for (const [x, y, age] of frame.flashes) this.bodies.flash(x, y, age);
     const controls = this.canvas.id ? [...document.querySelectorAll("[data-keep-clear]")] : [];
-    const keepClear = [...named, ...controls.map((control) => control.getBoundingClientRect())];
-    this.labelBoxes = this.labels.paint(frame.labels ? seen : seen.filter((spot) => spot.selected), camera.origin, keepClear);
+    const keepClear = controls.map((control) => control.getBoundingClientRect());
+    this.labelBoxes = this.labels.paint(frame.labels ? seen : seen.filter((spot) => spot.selected), tags, camera.origin, keepClear);
   }
 
   shows({ x, y, radius }, reach) {

@@ -31,7 +31,7 @@ class Dots(NamedTuple):
     radius: float = 5.0  # pixels
     opacity: float = 1.0
     hollow: bool = False
-    name: str = ""  # written beside the last dot
+    name: str = ""  # written beside the last dot, if there is room
 
 
 class Arrow(NamedTuple):
