@@ -19,8 +19,7 @@ type Inputs = dict[str, Any]
 
 def field_rows(*fields: str) -> str:
     """In one row where there is room."""
-    layout = "grid-auto-flow:row;grid-template-columns:repeat(auto-fit,minmax(7.5rem,1fr))"
-    return f'<div class="fields" style="{layout}">{"".join(fields)}</div>'
+    return f'<div class="fields wrapping">{"".join(fields)}</div>'
 
 
 class Bench(Instrument):

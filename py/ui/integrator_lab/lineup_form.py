@@ -12,7 +12,7 @@ from .bench import Bench
 def lineup_markup(name: str) -> str:
     rows = "".join(
         f"""<div class="row" data-lane="{lane}">{swatch(lane + 1)}
-          <div class="fields grow" style="grid-template-columns:minmax(0,4fr) minmax(0,3fr)">
+          <div class="fields grow">
           <select name="method" aria-label="Method {lane + 1}">{formats.options(METHODS)}</select>
           <select name="rule" aria-label="Step of method {lane + 1}">{formats.options(RULES)}</select></div>
           <button name="remove" class="quiet" aria-label="Remove method {lane + 1}">{dom.icon("close")}</button>

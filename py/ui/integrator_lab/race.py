@@ -37,7 +37,7 @@ class RaceBench(Bench):
     MARKUP = f"""
     <div><h2 id="race-verdict"></h2><p id="race-about"></p></div>
     <figure id="race-result">{heading_menu("race-plot", "What to plot", standings.PLOTS)}
-      <div style="display:flex;flex-wrap:wrap;gap:var(--s4) 8px">
+      <div class="plots">
         <figure id="race-left"><div id="race-opening"></div></figure>
         <figure id="race-right"><div id="race-whole"></div></figure></div>
       <div id="race-table"></div>

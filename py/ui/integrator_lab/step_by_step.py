@@ -27,12 +27,11 @@ ABOUT = {
     "leap": "From the start to the end, in position and velocity at once, with the slopes that were found.",
 }
 ACTIVE_LINE = {"kick": " kick(", "drift": " drift(", "trial": "move_from_start(h * ", "leap": "move_from_start(h, "}
-CODE_STYLE = "overflow:auto;max-height:22rem;padding:var(--s3);border-radius:var(--radius);background:var(--well)"
 
 
 class WalkBench(Bench):
     MARKUP = f"""
-    <div aria-live="polite"><h2 id="walk-title"></h2><p id="walk-about" style="min-height:3em"></p></div>
+    <div aria-live="polite"><h2 id="walk-title"></h2><p id="walk-about"></p></div>
     <div class="stack">
       <div class="fields"><button id="walk-back" class="soft">Back</button>
         <button id="walk-next" class="primary">Next</button></div>
@@ -42,8 +41,7 @@ class WalkBench(Bench):
     </div>
     <div id="walk-table" class="wide" tabindex="0"></div>
     <figure id="walk-code"><h3>The engine’s own code</h3>
-      <pre id="walk-source" tabindex="0" role="group" aria-label="Source code"
-        style="{CODE_STYLE};font-size:var(--small)"></pre></figure>"""
+      <pre id="walk-source" tabindex="0" role="group" aria-label="Source code"></pre></figure>"""
     NUMBERS = {"step": "The step"}  # noqa: RUF012
     MENUS, OTHER_KEYS = ("method",), ("move",)
 
@@ -185,4 +183,4 @@ def _short(value: float, digits: int = 5) -> str:
 
 def _marked(line: str, kind: str) -> str:
     active = kind in ACTIVE_LINE and ACTIVE_LINE[kind] in line and "def " not in line
-    return f'<b style="color:var(--accent)">{markup(line)}</b>' if active else markup(line)
+    return f"<b>{markup(line)}</b>" if active else markup(line)

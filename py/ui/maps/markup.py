@@ -3,7 +3,6 @@
 from ..controls import field, menu
 
 ENDS = "From", "To", "Count"
-CURSOR = "display:block;position:absolute;pointer-events:none;outline:2px solid var(--accent)"
 
 
 def _axis(axis: str, name: str) -> str:
@@ -16,7 +15,7 @@ def _axis(axis: str, name: str) -> str:
 MARKUP = f"""
 <div><h2>Which orbits last?</h2><p>Each cell is a start of its own, followed until it fails.</p></div>
 <div class="stack">
-  <div class="entry" style="margin:0;grid-template-columns:minmax(0,1fr) 5.5rem">
+  <div class="entry">
     <label class="field"><span>Map</span><select id="stability-kind">
       <optgroup label="Planets in a binary">
         <option value="p">Around both stars</option><option value="s">Around one star</option></optgroup>
@@ -27,14 +26,14 @@ MARKUP = f"""
     <button id="stability-go" form="stability-form" class="primary">Draw</button>
   </div>
   <p id="stability-fault" class="status warn" role="alert"></p>
-  <figure style="position:relative;margin-top:1.1rem">
-    <div id="stability-map" tabindex="0" role="application" style="cursor:pointer"
+  <figure>
+    <div id="stability-map" tabindex="0" role="application"
       aria-label="Stability map. The arrow keys choose a cell, and Enter plays it."></div>
-    <div id="stability-cursor" style="{CURSOR}" hidden></div>
+    <div id="stability-cursor" hidden></div>
   </figure>
   <progress id="stability-progress" aria-label="Progress of the map" hidden></progress>
   <p id="stability-pace"></p>
-  <p id="stability-cell" role="status" style="color:var(--text)"></p>
+  <p id="stability-cell" role="status"></p>
   <p id="stability-state" role="status"></p>
   <div id="stability-fit"></div>
 </div>

@@ -26,8 +26,8 @@ MARKUP = f"""
     <div id="embed-preview"></div>
     <fieldset id="embed-controls" class="plain" aria-label="Controls">{SWITCHES}</fieldset>
     <div class="row">Theme <fieldset id="embed-theme" class="segments" aria-label="The embed’s theme">
-      <label><input type="radio" name="embed-theme" value="dark" checked>Dark</label>
-      <label><input type="radio" name="embed-theme" value="light">Light</label>
+      <label><input type="radio" name="embed-theme" value="dark" checked>Night</label>
+      <label><input type="radio" name="embed-theme" value="light">Projector</label>
     </fieldset></div>
     <label class="row">Starts <select id="embed-start">{formats.options(embedding.STARTS)}</select></label>
     <label class="row"><span>From this moment <small>not the beginning</small></span>

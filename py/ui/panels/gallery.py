@@ -5,6 +5,7 @@ import dataclasses
 from typing import Any
 
 import js
+import numpy as np
 from perihel_page import memory, painter
 
 from ...engine.scenario.library import SHELVES, heading
@@ -12,12 +13,13 @@ from .. import dom
 from ..app import start_built_in
 from ..formats import Markup, markup
 from ..jobs import Job, work_through
+from ..marks import ACCENT, Dots, Line, Mark
 from ..scene import Scene
 from . import Panel
 
 WIDE = ("solar-system", "solar-system-detailed", "galaxies", "trappist-1")
 STAGES = {"empty": "Planetary", "empty-compact": "Compact", "empty-nbody": "G = 1"}  # these share one tile
-ZOOMS = {"solar-system": 2.6, "solar-system-detailed": 1.25, "pythagorean": 1.6, "three-suns": 1.15}
+ZOOMS = {"solar-system": 2.1, "solar-system-detailed": 1.1, "pythagorean": 1.6, "three-suns": 1.2}
 SKY_HELP = "N selects the next body. Tools, Settings, Bodies and events has the scene as a table."
 PICTURE_FRAMES = 420  # a tile shows its scenario this far into a real run, or once its trails have their length
 
@@ -40,6 +42,7 @@ class Gallery(Panel):
         dom.show("title", title)
         dom.put("edited", hidden=not self.app.setup.edited)
         dom.show("blurb", scenario.text)
+        dom.element("blurb").classList.toggle("needed", not scenario.bodies)  # an empty stage must say what to do
         dom.put("sky", ariaLabel=f"{title}. {SKY_HELP}")
         js.document.title = f"{title} · Perihel"
 
@@ -86,12 +89,21 @@ class Gallery(Panel):
                 from ..comparing.tracks import lesson_picture
 
                 scene.marks["race"] = await work_through(lesson_picture(simulation), lambda _: None)
+            if name in STAGES:
+                scene.marks["stage"] = _vacant_orbits(scene.camera.span)
             scene.camera.box = 0, 0, *size
             scene.camera.zoom_by(ZOOMS.get(name, 1.0))
             sky = painter.Sky.new(canvas, memory)
             sky.dress(scene.look_of_everything())
             sky.paint(scene.frame(0.0, haze=True))
             self._painted[name] = size
+
+
+def _vacant_orbits(span: float) -> list[Mark]:
+    angles = np.linspace(0, 2 * np.pi, 65)
+    circle = span * np.array([np.cos(angles), np.sin(angles)])
+    orbits = [Line(radius * circle, width=1.0, opacity=0.4) for radius in (0.2, 0.36, 0.55)]
+    return [*orbits, Dots(np.zeros((2, 1)), ACCENT, radius=4.0, hollow=True)]
 
 
 def _tile(name: str) -> str:
