@@ -91,7 +91,7 @@ export class Bodies {
 
   /** A star's own disc, so that it can hide what lies behind it. */
   star({ colour }, x, y, radius) {
-    const face = this.theme.paper ? mix(rgb(colour), this.theme.ink(colour), 0.4) : [255, 253, 240];
+    const face = this.theme.paper ? mix(rgb(colour), this.theme.ink(colour), 0.55) : [255, 253, 240];
     this.disc(x, y, radius, `rgb(${face})`);
   }
 
@@ -107,7 +107,8 @@ export class Bodies {
   }
 
   globe({ colour, bands }, size) {
-    const stripes = (bands.length ? bands : [colour]).map(rgb), plain = this.theme.ink(colour);
+    const { ink, paper } = this.theme, plain = ink(colour);
+    const stripes = (bands.length ? bands : [colour]).map((hex) => mix(rgb(hex), ink(hex), paper ? 0.45 : 0)); // or a pale one is lost on paper
     return this.sprite(`globe ${colour} ${bands} ${size}`, size, (x, y, r) => {
       const bulge = Math.sqrt(clamp(1 - (r / size) ** 2)), u = x / size, v = y / size;
       const latitude = v - 0.16 * bulge + 0.014 * Math.sin(11 * u + 23 * v) + 0.008 * Math.sin(29 * u - 13 * v);

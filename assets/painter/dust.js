@@ -28,7 +28,7 @@ function blur(grid, columns, keep) {
 
 export class DustLayer {
   constructor({ context, canvas, width, height, ratio, theme }) {
-    Object.assign(this, { context, width, height, ratio, theme });
+    Object.assign(this, { context, width, height, ratio, theme, weight: 1 });
     this.image = new ImageData(canvas.width, canvas.height);
     this.pixels = new Int32Array(this.image.data.buffer);
     this.mist = new ImageData(Math.ceil(width / CELL), Math.ceil(height / CELL));
@@ -102,7 +102,7 @@ export class DustLayer {
 
   /** A soft dot between pixels, so that slow grains glide. */
   speck(x, y, ink, shine) {
-    const { pixels, spoiled } = this, { width, height } = this.image, reach = (0.9 + 0.5 * shine) * this.ratio;
+    const { pixels, spoiled } = this, { width, height } = this.image, reach = (0.9 + 0.5 * shine) * this.ratio * this.weight;
     if (x < reach || x >= width - reach || y < reach || y >= height - reach) return;
     for (let row = Math.ceil(y - reach); row < y + reach; row++)
       for (let column = Math.ceil(x - reach); column < x + reach; column++) {

@@ -21,6 +21,12 @@ export class Lines {
   constructor({ context, width, height }) {
     Object.assign(this, { context, width, height });
     this.open = false;
+    this.weight = 1;
+  }
+
+  /** A hairline stays one, since a wider line costs several times as much. */
+  weighted(width) {
+    return width > 1 ? width * this.weight : width;
   }
 
   /** Adds as much of a Bézier curve as can be seen to the path in hand. */
@@ -49,7 +55,7 @@ export class Lines {
     if (!this.open) return;
     const { context } = this;
     context.globalAlpha = alpha;
-    context.lineWidth = width;
+    context.lineWidth = this.weighted(width);
     context.stroke();
     this.open = false;
   }
@@ -118,10 +124,10 @@ export class Lines {
     if (!(length > 4)) return;
     context.save();
     context.transform(dx / length, dy / length, -dy / length, dx / length, x, y);
-    Object.assign(context, { strokeStyle: ink, fillStyle: ink, lineWidth: 1.5 });
+    Object.assign(context, { strokeStyle: ink, fillStyle: ink, lineWidth: 1.5 * this.weight });
     const end = radius + length;
     context.beginPath();
-    for (const [along, across] of [[-7, -4], [0, 0], [-7, 4]]) context.lineTo(end + along, across);
+    for (const [along, across] of [[-7, -4], [0, 0], [-7, 4]]) context.lineTo(end + along * this.weight, across * this.weight);
     if (dashed) context.stroke();
     else context.fill();
     context.setLineDash(dashed ? [4, 3] : []);

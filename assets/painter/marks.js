@@ -15,30 +15,36 @@ export class Marks {
       context.beginPath();
       this[mark.kind](mark, ink, dash);
       context.restore();
-      if (mark.name) tags.push({ name: mark.name, x: mark.points.at(-2), y: mark.points.at(-1), radius: mark.radius ?? 2, ink });
+      if (mark.name) tags.push(this.tag(mark, ink));
     }
     return tags;
   }
 
+  /** An arrow's name keeps off its shaft. */
+  tag({ kind, name, points, radius = 4 }, ink) {
+    const x = points.at(-2), y = points.at(-1);
+    return { name, x, y, ink, radius: radius * this.lines.weight, leftwards: kind === "arrow" && x < points[0] };
+  }
+
   line({ points, width, dashed, filled }, _, dash) {
-    const { context } = this;
+    const { context } = this, { weight } = this.lines;
     for (let at = 0, drawing = false; at < points.length; at += 2) {
       const known = !Number.isNaN(points[at]);
       if (known) drawing ? context.lineTo(points[at], points[at + 1]) : context.moveTo(points[at], points[at + 1]);
       drawing = known;
     }
-    context.lineWidth = width;
-    context.setLineDash(dashed ? dash : []);
+    context.lineWidth = this.lines.weighted(width);
+    context.setLineDash(dashed ? dash.map((length) => length * weight) : []);
     filled ? context.fill("evenodd") : context.stroke();
   }
 
-  dots({ points, radius, hollow }) {
-    const { context } = this;
+  dots({ points, radius: plain, hollow }) {
+    const { context } = this, { weight } = this.lines, radius = plain * weight;
     for (let at = 0; at < points.length; at += 2) {
       context.moveTo(points[at] + radius, points[at + 1]);
       context.arc(points[at], points[at + 1], radius, 0, 2 * Math.PI);
     }
-    context.lineWidth = 1.5;
+    context.lineWidth = 1.5 * weight;
     hollow ? context.stroke() : context.fill();
   }
 

@@ -51,6 +51,7 @@ export class Sky {
     // Views are made anew, since they die when the memory grows.
     const frame = JSON.parse(json, (_, value) => (value?.array ? new Float64Array(this.memory.buffer, ...value.array) : value));
     const { camera, dust } = frame;
+    this.lines.weight = this.dust.weight = frame.weight;
     this.dust.paint(dust ? this.clouds : [], dust?.xyz, dust?.shine, camera, frame.haze, frame.moving);
     const spots = this.cast.flatMap((look, index) => {
       const at = SPOT * index, s = frame.spots, selected = index === frame.selected;

@@ -76,11 +76,13 @@ class Plot:
     """
 
     title = ""  # of an exported picture that is not about the scenario on stage
+    zoom = 1.0  # pixels of the page to one of the plot's. `width` is given in the page's, and all else in the plot's
 
     def __init__(
         self, width: float, height: float, x: Axis, y: Axis, description: str, names: Collection[str] = ()
     ) -> None:
-        self.width, self.height, self.x, self.y, self.description = max(120, width), height, x, y, description
+        self.width, self.height = max(120, width / self.zoom), height
+        self.x, self.y, self.description = x, y, description
         self.top, self.bottom = TOP, height - (BOTTOM if x.label else 18)
         rows = y.marks(max(4, int(height / 32))) if y.ticks else []
         self.left = max([LEFT, *(LETTER * len(y.name(value)) + 5 for value in rows if not y.powers)])
@@ -173,7 +175,10 @@ class Plot:
         )
 
     def svg(self) -> Markup:
-        head = f'<svg class="plot" height="{self.height}" role="img" aria-label="{markup(self.description)}">'
+        size = f'height="{self.height * self.zoom:g}"'
+        if self.zoom != 1:
+            size += f' viewBox="0 0 {self.width:g} {self.height:g}" preserveAspectRatio="xMinYMin"'
+        head = f'<svg class="plot" {size} role="img" aria-label="{markup(self.description)}">'
         words = f"<desc>{markup(self.in_words())}</desc>"
         return Markup(head + words + "".join(self.parts) + self._names_at_ends() + "</svg>")
 

@@ -49,6 +49,8 @@ class Overlay(NamedTuple):
 class Scene:
     """Bodies are remembered by name, so that each role stays with the right one through mergers and replays."""
 
+    weight = 1.0  # multiplies the size of bodies, lines and grains
+
     def __init__(self, simulation: Simulation, view: View) -> None:
         self.selected, self.followed, self.turns_with = view.select, view.follow, view.turn_with
         self.turns_about, self.pulsates = view.turn_about, view.pulsate
@@ -237,6 +239,7 @@ class Scene:
             "spots": self.spots,
             "selected": cast.place(self.selected),
             "labels": layers.labels,
+            "weight": self.weight,
             "haze": haze,
             "moving": moving,
             "marks": [on_screen(mark, camera) for marks in self.marks.values() for mark in marks],
@@ -275,7 +278,8 @@ class Scene:
         """Large enough to see, until the true size is larger. A planet or moon hides while it would touch its host."""
         camera, cast = self.camera, self.cast
         shrink = min(1.0, max(0.62, camera.box[2] / 1100)) * min(1.15, max(0.55, camera.zoom**0.2))
-        radius = np.minimum(1e5, np.maximum(cast.sizes * shrink, self.simulation.state.radius * camera.scale))
+        least = cast.sizes * shrink * self.weight
+        radius = np.minimum(1e5, np.maximum(least, self.simulation.state.radius * camera.scale))
         if self.turning and self.shows_loops:  # its trail is what there is to see
             return radius
         apart, mass = screen - screen[:, cast.hosts], self.simulation.state.mass

@@ -158,13 +158,13 @@ def test_following_and_turning_hold_bodies_still(ui):
     assert ui.inside("app.view().turn_about") == "Mass 5"
 
 
-@pytest.mark.parametrize("name", ["solar-system-detailed", "sagittarius-a"])
-def test_labels_never_collide(ui, name):
+@pytest.mark.parametrize(("name", "fewest"), [("solar-system-detailed", 9), ("sagittarius-a", 9), ("tadpole", 7)])
+def test_labels_never_collide(ui, name, fewest):
     ui.load(name)
     for _ in range(5):
         ui.frames(12)
         boxes = ui.inside("app.stage.sky.labelBoxes.to_py()")
-        assert len(boxes) > 8
+        assert len(boxes) >= fewest
         for k, a in enumerate(boxes):
             for b in boxes[:k]:
                 assert any(a[p] >= b[p] + b[s] or b[p] >= a[p] + a[s] for p, s in [("x", "width"), ("y", "height")])

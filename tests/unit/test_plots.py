@@ -21,6 +21,12 @@ def test_a_logarithmic_plot_exports_and_speaks_the_true_values():
     assert float(picture.find("g/text").get("x")) > plot.right
 
 
+def test_a_zoomed_plot_keeps_its_width_and_its_proportions(monkeypatch):
+    monkeypatch.setattr(Plot, "zoom", 2.0)
+    picture = ElementTree.fromstring(Plot(600, 100, Axis(0, 4), Axis(0, 1), "").svg())
+    assert (picture.get("height"), picture.get("viewBox")) == ("200", "0 0 300 100")
+
+
 def test_nan_leaves_a_gap():
     plot = Plot(300, 100, Axis(0, 4), Axis(0, 1), "")
     plot.line(range(5), [0, 1, math.nan, 1, 0])

@@ -15,6 +15,7 @@ from ..comparing import lineup, standings
 from ..comparing.tracks import Tracks
 from ..controls import fault_line, field, heading_menu, menu
 from ..figures import show_plot
+from ..plots import Plot
 from .bench import Bench, Inputs, field_rows
 from .lineup_form import LineupForm, lineup_markup
 from .orbit_form import ORBIT_MARKUP, OrbitForm
@@ -245,7 +246,7 @@ class RaceBench(Bench):
 
     def _draw_race(self, race: Race, kind: str, width: float) -> None:
         names, by_orbit, quantity = self.names, standings.is_by_orbit(race), standings.quantity_in(kind)
-        beside = by_orbit and width >= SIDE_BY_SIDE
+        beside = by_orbit and width >= SIDE_BY_SIDE * Plot.zoom
         left, right = (0.4 * width, 0.6 * width - 10) if beside else (width, width)
         dom.put("race-left", hidden=not by_orbit)
         for place, pixels in ("race-left", left), ("race-right", right):

@@ -34,7 +34,7 @@ class MapPlot(Plot):
     def __init__(self, width: float, sweep: Sweep, chart: Chart, done: Results) -> None:
         xs, ys = edges(chart.xs), edges(chart.ys)
         x, y = Axis(xs[0], xs[-1], chart.x_label), Axis(ys[0], ys[-1], chart.y_label)
-        super().__init__(width, min(320, 0.7 * width), x, y, f"Stability map: {chart.title}")
+        super().__init__(width, min(320, 0.7 * width / self.zoom), x, y, f"Stability map: {chart.title}")
         self.title = chart.title
         self.parts = [part for part in self.parts if 'class="grid"' not in part]
         self._sweep, self._chart, self._done, self._looks = sweep, chart, done, chart.looks(done)
@@ -42,17 +42,22 @@ class MapPlot(Plot):
         self._rows: list[float] = np.rint([self._down(ys)])[0].tolist()
         self._text(0, -2, markup(chart.y_label), "start")
         for look in FILLS:
-            self._cells(look, [self.box(*place) for place in np.argwhere(self._looks == look).tolist()])
+            self._cells(look, [self._box(*place) for place in np.argwhere(self._looks == look).tolist()])
         if chart.boundary:
             self._boundary(chart.boundary(done))
         self._key()
 
-    def box(self, column: int, row: int) -> Box:
+    def box(self, column: int, row: int) -> list[float]:
+        """In the page's pixels."""
+        return [self.zoom * length for length in self._box(column, row)]
+
+    def _box(self, column: int, row: int) -> Box:
         (left, right), (bottom, top) = self._columns[column : column + 2], self._rows[row : row + 2]
         return left, top, right - left, bottom - top
 
     def place_at(self, x: float, y: float) -> tuple[int, int] | None:
         """The column and row under a point."""
+        x, y = x / self.zoom, y / self.zoom
         column, row = bisect.bisect(self._columns, x) - 1, bisect.bisect(self._rows, -y, key=lambda at: -at) - 1
         return (column, row) if 0 <= column < len(self._chart.xs) and 0 <= row < len(self._chart.ys) else None
 

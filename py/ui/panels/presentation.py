@@ -8,6 +8,8 @@ import js
 from pyodide.ffi import JsException
 
 from .. import dom
+from ..plots import Plot
+from ..scene import Scene
 from . import Panel
 
 MARKUP = """
@@ -15,6 +17,8 @@ MARKUP = """
   <input id="present" type="checkbox" role="switch"></label>"""
 # A browser may lack full screen or the wake lock, or refuse them. The rest is of use without.
 REFUSAL = JsException, AttributeError
+PLAIN_REM = 18  # pixels. In larger type than this, the plots and the bodies grow too
+MOST_WEIGHT = 1.5
 
 
 class Presentation(Panel):
@@ -26,6 +30,7 @@ class Presentation(Panel):
         dom.listen(
             js.document, "fullscreenchange", lambda _: self._switch(self._on and bool(js.document.fullscreenElement))
         )
+        dom.listen(js.window, "resize", lambda _: self._size_pictures())
         dom.listen(js.document, "keydown", self._escape, capture=True)
         dom.listen(js.document, "visibilitychange", lambda _: asyncio.ensure_future(self._keep_awake()))
 
@@ -35,6 +40,7 @@ class Presentation(Panel):
         root, self._on = js.document.documentElement, on
         dom.put("present", checked=on)
         root.toggleAttribute("data-presenting", on)
+        self._size_pictures()
         if on:
             self._theme_before = root.dataset.theme
             dom.element("close-tools").click()
@@ -42,6 +48,11 @@ class Presentation(Panel):
         dom.element("theme").querySelector(f"[value={'light' if on else self._theme_before}]").click()
         self.app.stage.fit(force=True)  # the labels have another size
         self._tasks = [asyncio.ensure_future(work) for work in (self._fill_screen(), self._keep_awake())]
+
+    def _size_pictures(self) -> None:
+        rem = float(js.getComputedStyle(js.document.documentElement).fontSize.removesuffix("px")) if self._on else 0
+        Plot.zoom = max(1.0, rem / PLAIN_REM)
+        Scene.weight = min(MOST_WEIGHT, Plot.zoom)
 
     def _escape(self, event: Any) -> None:
         """In full screen the browser takes this key itself."""

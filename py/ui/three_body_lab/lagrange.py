@@ -281,7 +281,7 @@ class Lagrange(Bench):
                 curves, forbidden = map(pair.frame.positions, self._boundary)
                 marks += [Line(forbidden, 1, opacity=0.13, filled=True), Line(curves, 1, width=1.2, opacity=0.8)]
             points, size = pair.frame.positions(self._points), pair.frame.length.item() * self.app.scene.camera.scale
-            named = size * abs(self._points[0, 1] - self._points[0, 0]) > 24, size > 30  # where there is room
+            named = size * abs(self._points[0, 1] - self._points[0, 0]) > 12, size > 30  # where there is room
             marks += [Dots(points[:, [k]], 4, 3.0, name=f"L{k + 1}" * bool(named[k > 1])) for k in range(5)]
         self.show_marks(marks)
 

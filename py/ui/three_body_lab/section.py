@@ -45,6 +45,7 @@ class SectionPlot(Plot):
             self._down(RATE.low),
             self._down(RATE.high),
         )
+        across, down = across / self.zoom, down / self.zoom
         x, rate = np.interp(across, [left, right], X[:2]), np.interp(down, [top, bottom], RATE[1::-1])
         return round(float(x), 3), round(float(rate), 3)
 
@@ -123,7 +124,7 @@ class Section:
 
     def _draw(self, width: float) -> None:
         plot = SectionPlot(
-            width, min(320, max(240, 0.8 * width)), X, RATE, f"Poincaré section at C = {self.jacobi:.5f}"
+            width, min(320, max(240, 0.8 * width / Plot.zoom)), X, RATE, f"Poincaré section at C = {self.jacobi:.5f}"
         )
         x = np.linspace(X.low, X.high, 400)
         with np.errstate(invalid="ignore"):
