@@ -213,6 +213,19 @@ def test_a_table_cut_anywhere_gives_back_its_whole_rows():
         sheet.read(text.replace(",3.5,16,", ",3.5,15,"), "map.csv")
 
 
+def test_a_table_that_a_spreadsheet_saved_is_read_unless_something_added_would_be_lost():
+    sweep = binary_sweep("p", 0.5, "0:0.2:2", 30, "1.5:3.5:3")
+    sheet, done = Sheet(sweep), sweep.run()
+    header, *rows = (line.split(",")[::-1] for line in sheet.whole(done).splitlines())
+    cells = [map(str.upper, header), *([cell.removesuffix(".0").replace(".", ",") for cell in row] for row in rows)]
+    text = "".join(";".join(row) + ";\r\n" for row in cells) + ";;;\r\n"
+    assert sheet.read(text, "map.csv") == done
+    with pytest.raises(BadInput, match=r"map\.csv has text above its header"):
+        sheet.read("My map\n" + text, "map.csv")
+    with pytest.raises(BadInput, match=r"map\.csv, line 7: 'odd' is in an added column"):
+        sheet.read(text.replace(";\r\n;", ";odd\r\n;"), "map.csv")
+
+
 def test_survival_times_of_a_radial_orbit_are_those_of_theory():
     """From rest at r it falls to the surface. At the speed of escape, r^(3/2) grows by (3/√2) t."""
     found = setup_sweep(loads(COMET), "comet.X", [1, 2], "Comet.vx", [0, math.sqrt(2)], 50, escape=9).run()

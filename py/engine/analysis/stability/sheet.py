@@ -4,17 +4,20 @@ Each row ends in a checksum of itself and of the sweep's parameters. So a file t
 changed since, is never mixed with new results.
 """
 
-import csv
 import hashlib
-import io
+import itertools
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from ...errors import BadInput
-from ...exports import csv_text
+from ...exports import csv_text, inert
+from ...importing.sheets import DELIMITERS, at_line, find_sheet, number_in
 from .sweep import Cell, Outcome, Results, Sweep
 
 METHOD = 1  # to be raised by any change that gives a cell another outcome
+ADVICE = "Repeat its parameters to resume it, or choose another output."
+ADDED = "Resuming writes the file anew, which would lose that: remove it, or choose another output."
 
 
 class Sheet:
@@ -43,45 +46,55 @@ class Sheet:
         return "c" + _digest([self.fingerprint, cell, outcome])  # the letter keeps a spreadsheet from seeing a number
 
     def read(self, text: str, place: str) -> Results:
-        """A last row that was cut short is dropped."""
-        rows, done = _rows(text, place), {}
-        if text.strip() and next(rows)[1] != next(_rows(csv_text(self._header, []), place))[1]:
-            raise BadInput(f"{place} is not the output of this sweep: its columns differ. {ADVICE}")
-        last_line = text.count("\n") + 1
-        for line, row in rows:
-            if found := self._parsed(row):
+        """Also after a spreadsheet has saved it. A last row that was cut short is dropped."""
+        if not text.strip():
+            return {}
+        done, last_line, whole_checksum = {}, text.count("\n") + 1, len(self._checksum((), ()))
+        for line, written in self._rows(text, place):
+            if found := self._parsed(written):
                 done[found[0]] = found[1]
-            elif line != last_line or (len(row) >= len(self._header) and len(row[-1]) >= len(self._checksum((), ()))):
-                raise BadInput(f"{place}, line {line}: {self._difference(row)}. {ADVICE}")
+            elif line != last_line or len(written.get("checksum", "")) >= whole_checksum:
+                raise BadInput(f"{at_line(place, line)}: {self._difference(written)}. {ADVICE}")
         return done
 
-    def _parsed(self, row: list[str]) -> tuple[Cell, Outcome] | None:
-        count, kinds = len(self.sweep.coordinates), self.sweep.measures.values()
-        try:
-            cell = tuple(map(float, row[:count]))
-            outcome = tuple(kind(part) if part else None for kind, part in zip(kinds, row[count:], strict=False))
-        except ValueError:
-            return None
-        return (cell, outcome) if len(row) == len(self._header) and row[-1] == self._checksum(cell, outcome) else None
+    def _rows(self, text: str, place: str) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line, and its cells by their headings."""
+        names = {inert(name).casefold(): name for name in self._header}
+        sheet = find_sheet(text, place, lambda cells: names.keys() <= {cell.casefold() for cell in cells})
+        if sheet is None:
+            raise BadInput(f"{place} is not the output of this sweep: its columns differ. {ADVICE}")
+        headings = [names.pop(cell.casefold(), "") for cell in sheet.header.cells]
+        if any(line.strip(f"\ufeff{DELIMITERS}") for line in text.splitlines()[: sheet.header.line - 1]):
+            raise BadInput(f"{place} has text above its header. {ADDED}")
+        for line, cells in itertools.chain([sheet.header], sheet.rows):
+            if added := [cell for name, cell in itertools.zip_longest(headings, cells) if cell and not name]:
+                raise BadInput(f"{at_line(place, line)}: '{added[0][:30]}' is in an added column. {ADDED}")
+            if line > sheet.header.line:
+                yield line, dict(zip(headings, cells, strict=False))
 
-    def _difference(self, row: list[str]) -> str:
-        written = dict(zip(self._header, row, strict=False))
+    def _parsed(self, written: dict[str, str]) -> tuple[Cell, Outcome] | None:
+        try:
+            cell = tuple(_number(written[name]) for name in self.sweep.coordinates)
+            outcome = tuple(_value(written[name], kind) for name, kind in self.sweep.measures.items())
+            return (cell, outcome) if written["checksum"] == self._checksum(cell, outcome) else None
+        except KeyError, ValueError, OverflowError:
+            return None
+
+    def _difference(self, written: dict[str, str]) -> str:
         for name, value in self.sweep.conditions.items():
-            if (old := written.get(name)) is not None and old != str("" if value is None else value):
+            old = written.get(name)
+            if old is not None and value not in (old, number_in(old)):
                 now = "the default" if value is None else value
                 return f"it was made with other parameters: {name} is {old[:30] or 'the default'} there, and {now} here"
         return "it was made with other parameters (other ranges or another setup), or has been changed since"
 
 
-ADVICE = "Repeat its parameters to resume it, or choose another output."
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
 
 
-def _rows(text: str, place: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text))
-    try:
-        yield from ((reader.line_num, row) for row in reader if row)
-    except csv.Error as error:
-        raise BadInput(f"{place}, line {reader.line_num}: this is not CSV ({error}). {ADVICE}") from None
+def _value(text: str, kind: type) -> Any:
+    return kind(text if kind is str else _number(text)) if text else None
 
 
 def _digest(content: object) -> str:
