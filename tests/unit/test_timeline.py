@@ -67,6 +67,16 @@ def test_checkpoints_are_bounded_and_crowd_towards_the_newest():
         assert 0 <= (2000 - back) - kept.latest_before(2000 - back, 1.0).time <= back
 
 
+def test_a_run_that_expects_no_way_back_keeps_one_checkpoint_and_can_still_go_back(monkeypatch):
+    monkeypatch.setitem(timeline.STRETCH_OF_WORK, 1.0, 1e-4)
+    simulation = load("pythagorean")
+    simulation.expect_no_way_back()
+    simulation.advance_to(20)
+    assert len(simulation._timeline.checkpoints.states) == 1
+    simulation.advance_to(7)
+    assert bits(simulation) == direct("pythagorean", 7)
+
+
 @every_run
 def test_advance_to_undoes_coarsening(name, end):
     simulation = load(name)
