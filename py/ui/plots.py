@@ -187,7 +187,7 @@ def _text(x: float, y: float, words: str, anchor: str) -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{words}</text>'
 
 
-def spread(places: list[float], gap: float, most: float = math.inf) -> list[float]:
+def spread(places: list[float], gap: float, most: float) -> list[float]:
     """Rising places, moved so that they lie `gap` apart and none passes `most`."""
     pushed = itertools.accumulate(places, lambda before, place: max(place, before + gap))
     return [min(place, most - gap * (len(places) - 1 - k)) for k, place in enumerate(pushed)]

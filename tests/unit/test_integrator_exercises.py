@@ -49,7 +49,8 @@ def test_tracks_stay_bounded_and_survive_a_merger():
         world = World(load(name))
         tracks = Tracks(world, 1)
         race = Race(world, entries({"racers": ["yoshida4 h"], "step": step}, world), duration, tracks.take)
-        history, *_, head = tracks.marks(finish(race.run()), [], None)
+        marks = tracks.marks(finish(race.run()), ["Racer"])
+        history, head = marks[0], next(mark for mark in marks if getattr(mark, "name", "") == "Racer")
         assert 1000 < history.points.shape[1] <= MOST_POINTS
         assert np.isfinite(head.points).all(axis=0).sum() == 1
 

@@ -12,15 +12,12 @@ from ...engine.analysis.work import Work
 from ...engine.kernel import Array
 from ...engine.table import Table
 from ..marks import Dots, Line, Mark, polyline
-from ..plots import spread
-from ..scene import Scene
 from .lineup import entries, read_lineup
 
 TURN = 0.1  # radians through which a body's motion turns between two kept points
 LAP = round(2 * math.pi / TURN)
 MOST_POINTS = 9000  # shared between the racers and their bodies
 MOST_TRACKED = 6
-LETTER, LINE, WIDEST, CLEARANCE = 7.5, 16, 130, (80, 35)  # pixels, of the names
 
 
 def is_in_phase_space(world: World) -> bool:
@@ -78,8 +75,8 @@ class Tracks:
                 places = self._places(samples.part(kept))
                 self._paths[lane] = np.concatenate([self._paths[lane], places])[-self._most :]
 
-    def marks(self, race: Race, names: list[str], scene: Scene | None, type_size: float = 13) -> list[Mark]:
-        """Names need the scene, to find room in, and the size of their type in pixels."""
+    def marks(self, race: Race, names: list[str]) -> list[Mark]:
+        """With no `names`, nothing is labelled."""
         centre = rest_point(self.world, race.time)
         faint: list[Mark] = []
         bold: list[Mark] = []
@@ -91,15 +88,12 @@ class Tracks:
                 faint.append(Line(polyline(path[: 1 - lap] + centre), series, 1.0, 0.22, dashed=False))
                 bold.append(Line(polyline(np.concatenate([path[-lap:], head]) + centre), series, 2.0))
                 heads.append(Dots((head[0] + centre).T, series, hollow=lane.racer.stopped is not None))
-            named = [
-                Dots(head.points[:, -1:], head.series, name=name) for head, name in zip(heads, names, strict=False)
-            ]
+            heads[: len(names)] = [head._replace(name=name) for head, name in zip(heads, names, strict=False)]
             if self._true_path is not None:
                 faint.append(Line(polyline(self._true_path + centre), width=1.0, opacity=0.8))
                 corner = np.nanargmax(self._true_path[:, 0, 0] - 2 * self._true_path[:, 0, 1])
-                named.append(Dots((self._true_path[corner] + centre).T, name="Exact path"))
-            labels = _apart(named, scene, type_size / 13) if scene else []
-        return [*faint, *bold, *heads, *labels]
+                heads.append(Dots((self._true_path[corner] + centre).T, radius=0.0, name="Exact path" * bool(names)))
+        return [*faint, *bold, *heads]
 
     def _lap(self, path: Array) -> int:
         """How many of the last points go once round the centre, at most."""
@@ -107,27 +101,6 @@ class Tracks:
         directions = r / length(r)[:, None]
         swept = np.cumsum(length(directions[1:] - directions[:-1]))
         return max(2, int(np.searchsorted(swept, 1.97 * math.pi)))
-
-
-def _apart(named: list[Dots], scene: Scene, larger: float) -> list[Mark]:
-    """As dots of no size, each pushed down until its name is clear of those above. A body's own label comes first."""
-    camera = scene.camera
-    spots = camera.project(np.hstack([dot.points for dot in named]))[:2].T
-    racers = spots[[bool(dot.series) for dot in named]]
-    per_pixel, right = camera.axes() / camera.scale**2, camera.box[0] + camera.box[2]
-    labels: list[Mark] = []
-    taken: list[tuple[float, float]] = []
-    for k in np.argsort(spots[:, 1]).tolist():
-        dot, (across, down) = named[k], spots[k].tolist()
-        rivals = scene.spots[: len(scene.spots) * scene.layers.labels, :2] if dot.series else racers
-        if not across < right or (abs(rivals - spots[k]) < CLEARANCE).all(axis=1).any():
-            continue
-        left = min(across + 8, right - 12 - larger * LETTER * len(dot.name))
-        above = sorted(height for other, height in taken if abs(other - left) < larger * WIDEST)
-        taken.append((left, spread([*above[-1:], down], larger * LINE)[-1]))
-        shift = np.array([left - across, taken[-1][1] - down, 0.0]) @ per_pixel
-        labels.append(dot._replace(points=dot.points + shift[:, None], radius=0.0))
-    return labels
 
 
 def true_path(world: World) -> Array:
@@ -146,4 +119,4 @@ def lesson_picture(simulation: Simulation) -> Work[list[Mark]]:
     lineup = entries(read_lineup(Table(lab, "", lab), world), world)
     tracks = Tracks(world, len(lineup))
     race = yield from Race(world, lineup, lab["duration"], tracks.take).run(simulation.time)
-    return tracks.marks(race, [], None)
+    return tracks.marks(race, [])

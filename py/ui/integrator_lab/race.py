@@ -202,7 +202,7 @@ class RaceBench(Bench):
                 self.draw_again()
         elif race.time != before:
             self.draw_again()
-        self.show_marks(self._tracks.marks(race, self.names, app.scene, app.stage.sky.surface.theme.labelSize))
+        self.show_marks(self._tracks.marks(race, self.names))
 
     def _follow(self, race: Race, time: float) -> None:
         deadline = perf_counter() + (PLAYING_SECONDS if self.app.playing else CATCHING_UP_SECONDS)
