@@ -11,16 +11,17 @@ from numpy.typing import ArrayLike
 
 from .kernel import Array
 
-SERIES_TERMS = 10  # enough for |z| ≤ 1
+# The coefficients of C and S, last first. Ten are enough for |z| ≤ 1.
+SERIES = [(1 / math.factorial(2 * k + 2), 1 / math.factorial(2 * k + 3)) for k in reversed(range(10))]
 
 
 def stumpff(z: Array) -> tuple[Array, Array]:
     """C = (1 − cos √z)/z and S = (√z − sin √z)/z^(3/2). For z < 0 the functions are hyperbolic."""
     quarterings = np.maximum(0, (np.frexp(z)[1] + 1) // 2)
     z = np.ldexp(z, -2 * quarterings)
-    c, s = np.zeros_like(z), np.zeros_like(z)
-    for k in reversed(range(SERIES_TERMS)):
-        c, s = 1 / math.factorial(2 * k + 2) - z * c, 1 / math.factorial(2 * k + 3) - z * s
+    c = s = 0.0 * z
+    for of_c, of_s in SERIES:
+        c, s = of_c - z * c, of_s - z * s
     for done in range(int(quarterings.max(initial=0))):  # each round doubles the angle
         due, sinc = done < quarterings, 1 - z * s
         c, s = np.where(due, sinc * sinc / 2, c), np.where(due, (c + (1 - z * c) * s) / 4, s)
@@ -35,7 +36,7 @@ def cos_sin(degrees: ArrayLike) -> tuple[Array, Array]:
     x = (degrees - 90 * quarters) * (math.pi / 180)
     c, s = stumpff(x * x)
     cos, sin, turn = 1 - x * x * c, x - x * x * x * s, (quarters % 4).astype(np.intp)
-    return np.choose(turn, [cos, -sin, -cos, sin]), np.choose(turn, [sin, cos, -sin, -cos])
+    return turn.choose([cos, -sin, -cos, sin]), turn.choose([sin, cos, -sin, -cos])
 
 
 def cube_root(x: ArrayLike) -> Array:

@@ -84,6 +84,7 @@ class Run:
 
     def run_to(self, time: float, progress: float) -> Work[None]:
         """Yields the caller's `progress` between slices."""
+        self._timeline.checkpoints.most = 1  # a measurement never goes back
         while not self.advance_towards(time, SLICE_SECONDS):
             yield progress
 
