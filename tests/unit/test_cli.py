@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from perihel.cli import running, validate
-from perihel.cli.main import main
 from perihel.engine import SCENARIOS, load
 from perihel.engine.analysis.validation import Check
 from perihel.engine.analysis.validation.results import near
@@ -20,17 +19,6 @@ body = [
     { name = "β", mass = 1, position = [1, 0], velocity = [0, 0] },
 ]
 """
-
-
-@pytest.fixture
-def perihel(monkeypatch, capsys):
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["perihel", *map(str, arguments)])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code, *capsys.readouterr()
-
-    return command
 
 
 @pytest.fixture

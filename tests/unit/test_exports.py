@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from perihel.cli.main import main
 from perihel.engine import BadInput, load, loads
 from perihel.engine.exports import csv_text, sample_times, script, trajectory_csv
 
@@ -18,16 +17,9 @@ FALL = "name,mass,x,y,vx,vy,radius\n=A,1,-1,0,0,0,{0}\n$_$,1,1,0,0,0,{0}"
 
 
 @pytest.fixture
-def perihel(monkeypatch, capsys, tmp_path):
+def perihel(perihel, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["perihel", *map(str, arguments)])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code, *capsys.readouterr()
-
-    return command
+    return perihel
 
 
 def rows_of(text):

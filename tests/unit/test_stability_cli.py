@@ -14,7 +14,6 @@ import pytest
 from PIL import Image
 
 from perihel.cli import spreading, sweeping
-from perihel.cli.main import main
 from perihel.engine.analysis.stability import binary_sweep
 from perihel.engine.analysis.stability.sheet import Sheet
 
@@ -29,14 +28,8 @@ def _in_a_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def perihel(monkeypatch, capsys):
-    def command(line):
-        monkeypatch.setattr(sys, "argv", ["perihel", *line.split()])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code or 0, *capsys.readouterr()
-
-    return command
+def perihel(perihel):
+    return lambda line: perihel(*line.split())
 
 
 @pytest.fixture
