@@ -98,9 +98,8 @@ def test_orbital_elements_about_a_named_body_and_plane(ui):
     ui.pick("#orbit-unit", "km")
     ui.enter("#edit-period", "0.99727")
     ui.enter("#edit-i", "0")
-    assert float(ui.input_value("#edit-a")) == pytest.approx(
-        42164 * (1 + 1 / 81.3) ** (1 / 3), rel=1e-4
-    )  # with the Moon
+    with_the_moon = (1 + 1 / 81.3) ** (1 / 3)
+    assert float(ui.input_value("#edit-a")) == pytest.approx(42164 * with_the_moon, rel=1e-4)
     spin = np.cross(*relative(ui, "Comet", "Earth"))
     assert spin / np.linalg.norm(spin) == pytest.approx([0, 0.397777, 0.917482], abs=1e-6)  # the celestial pole
 
@@ -265,3 +264,17 @@ def test_throwing_a_black_hole_on_a_phone(open_page):
     assert math.dist(body(ui, "Black hole")["velocity"], velocity) > 1
     assert ui.get_attribute("#edit-x", "inputmode") is None  # a number pad would lack the minus sign
     assert ui.evaluate("document.getElementById('edit').scrollWidth") <= 360
+
+
+def test_a_planet_of_two_stars_is_put_on_a_circle_round_both(ui):
+    ui.load("three-suns")
+    ui.inside("app.select('Planet')")
+    ui.click("#open-tools")
+    ui.click("#tab-edit")
+    ui.check("#entry [value=position]")
+    ui.click("#circular:text('round Alpha and Beta')")
+    ui.check("#entry [value=nature]")
+    ui.click("#duplicate")
+    for name in ("Planet", "Planet 2"):
+        around, e = ui.inside(f"[(orbit := app.simulation.orbit({name!r})).around, float(orbit.elements.e)]")
+        assert around == ["Alpha", "Beta"] and e < 1e-12

@@ -1,4 +1,4 @@
-"""A body's orbit as numbers to type, about a named body and plane."""
+"""A body's orbit as numbers to type, about named bodies and a named plane."""
 
 import math
 
@@ -20,6 +20,12 @@ def vectors_of(simulation: Simulation, name: str) -> tuple[Array, Array]:
     return in_space(state.position[:, place]), in_space(state.velocity[:, place])
 
 
+def barycentre_of(simulation: Simulation, names: tuple[str, ...]) -> tuple[Array, Array]:
+    state, places = simulation.state, list(map(simulation.place_of, names))
+    shares = state.mass[places] / state.mass[places].sum()
+    return in_space(state.position[:, places] @ shares), in_space(state.velocity[:, places] @ shares)
+
+
 def possible_hosts(simulation: Simulation, name: str) -> list[str]:
     """The likeliest first."""
     state, orbit = simulation.state, simulation.orbit(name)
@@ -27,9 +33,16 @@ def possible_hosts(simulation: Simulation, name: str) -> list[str]:
     return sorted(names, key=lambda host: not orbit or host not in orbit.around)
 
 
-def planes(simulation: Simulation, host: str) -> dict[str, Array]:
+def possible_centres(simulation: Simulation, name: str) -> dict[str, tuple[str, ...]]:
+    """The hosts, by a title. A close pair or trio that the body goes round comes first, as one."""
+    orbit = simulation.orbit(name)
+    together = {" and ".join(orbit.around): orbit.around} if orbit and 1 < len(orbit.around) <= 3 else {}
+    return together | {host: (host,) for host in possible_hosts(simulation, name)}
+
+
+def planes(simulation: Simulation, hosts: tuple[str, ...]) -> dict[str, Array]:
     """For each name, a matrix whose columns are the plane's axes."""
-    usual, orbit = simulation.scenario.view.plane, simulation.orbit(host)
+    usual, orbit = simulation.scenario.view.plane, simulation.orbit(host := hosts[-1])
     found = {usual: np.eye(3)}
     if orbit and not np.isnan(orbit.elements.i):
         found[f"the orbit of {host}"] = _axes(float(orbit.elements.i), float(orbit.elements.node))
@@ -46,18 +59,19 @@ def _axes(i: float, node: float) -> Array:
 class OrbitEntry:
     """It keeps what was typed, since a circle or a flat orbit would forget some of its angles."""
 
-    def __init__(self, simulation: Simulation, name: str, host: str, axes: Array) -> None:
-        state, body, centre = simulation.state, simulation.place_of(name), simulation.place_of(host)
-        self._gm = float(state.gm[centre] + state.mobile[centre] * state.gm[body])
+    def __init__(self, simulation: Simulation, name: str, hosts: tuple[str, ...], axes: Array) -> None:
+        state, body, centre = simulation.state, simulation.place_of(name), list(map(simulation.place_of, hosts))
+        self._gm = float(state.gm[centre].sum() + state.mobile[centre].all() * state.gm[body])
         self._softening2, self._axes = float(state.softening2), axes
-        self._centre, self._drift = vectors_of(simulation, host)
+        self._centre, self._drift = barycentre_of(simulation, hosts)
         position, velocity = vectors_of(simulation, name)
         self._r, self._v = (position - self._centre) @ axes, (velocity - self._drift) @ axes
         self.values = self._values(self._v)
 
     def _values(self, velocity: Array) -> dict[str, float]:
         values = {key: float(value) for key, value in to_elements(self._gm, self._r, velocity)._asdict().items()}
-        return values | {key: round(values[key], 11) for key in ("e", *ANGLES)}  # 1e-16 would only puzzle
+        tidy = {key: round(values[key], 7) for key in ("e", *ANGLES)}  # 1e-16 would only puzzle
+        return values | {key: value for key, value in tidy.items() if abs(value - values[key]) < 1e-11}
 
     def circular_velocity(self) -> Array:
         """From where the body is, in the plane in which it moves."""

@@ -12,7 +12,7 @@ from ...engine.scenario.editing import named
 from ...engine.scenario.writer import body_content
 from ...engine.vectors import dot, in_space
 from ..scene import Scene
-from .orbit_entry import possible_hosts, vectors_of
+from .orbit_entry import barycentre_of, possible_centres, possible_hosts, vectors_of
 
 
 class Preset(NamedTuple):
@@ -83,7 +83,7 @@ def duplicate(scene: Scene, name: str) -> dict[str, Any]:
     position, velocity = vectors_of(simulation, name)
     span = scene.camera.span / scene.camera.zoom
     if simulation.orbit(name):
-        centre, drift = vectors_of(simulation, possible_hosts(simulation, name)[0])
+        centre, drift = barycentre_of(simulation, next(iter(possible_centres(simulation, name).values())))
         position, velocity = 2 * centre - position, 2 * drift - velocity
     others = in_space(simulation.state.position)
     while np.linalg.norm(others - position[:, None], axis=0).min() < span / 500:

@@ -4,11 +4,12 @@ import functools
 from typing import Any
 
 from ...engine import BadInput
+from ...engine.kernel import Array
 from .. import dom, formats
 from ..controls import field, menu
 from ..describe import body_facts
 from ..editing.measures import field_text, measures
-from ..editing.orbit_entry import OrbitEntry, planes, possible_hosts, vectors_of
+from ..editing.orbit_entry import OrbitEntry, planes, possible_centres, vectors_of
 from ..editing.presets import duplicate
 from .editor import Editing
 
@@ -68,6 +69,7 @@ class BodyForm(Editing):
         super().connect()
         dom.add("edit", MARKUP)
         self._part, self._shown = "position", (object(), "")
+        self._centres: dict[str, tuple[str, ...]] = {}
         self._typed: tuple[object, dict[str, float]] = None, {}
         actions = {name: functools.partial(self._set_number, name) for name in NUMBERS}
         for name, action in {**actions, "edit-name": self._rename, "pinned": self._pin}.items():
@@ -151,12 +153,15 @@ class BodyForm(Editing):
     def _moment(self) -> object:
         return self.app.simulation.state, self.body, dom.element("around").value, dom.element("plane").value
 
+    def _planes(self) -> dict[str, Array]:
+        hosts = self._centres.get(dom.element("around").value)
+        return planes(self.app.simulation, hosts) if hosts else {}
+
     def _entry(self) -> OrbitEntry:
-        simulation, host = self.app.simulation, dom.element("around").value
-        axes = planes(simulation, host).get(dom.element("plane").value)
+        axes = self._planes().get(dom.element("plane").value)
         if axes is None:
             raise BadInput("That plane no longer exists. Choose another.")
-        entry = OrbitEntry(simulation, self._name(), host, axes)
+        entry = OrbitEntry(self.app.simulation, self._name(), self._centres[dom.element("around").value], axes)
         if self._typed[0] == self._moment():
             entry.values = self._typed[1]
         return entry
@@ -171,9 +176,9 @@ class BodyForm(Editing):
         if is_new:
             self.fault.clear()
         self._offer_units(is_new)
-        hosts = possible_hosts(simulation, body)
-        _offer("around", hosts, reset=is_new)
-        _offer("plane", list(planes(simulation, dom.element("around").value)) if hosts else [], reset=is_new)
+        self._centres = hosts = possible_centres(simulation, body)
+        _offer("around", list(hosts), reset=is_new)
+        _offer("plane", list(self._planes()), reset=is_new)
         dom.choose("entry", self._part)
         for part in PARTS:
             dom.put(f"part-{part}", hidden=part != self._part or (part == "orbit" and not hosts))
@@ -181,7 +186,7 @@ class BodyForm(Editing):
         dom.put("pinned", checked=pinned)
         dom.put("body-actions", hidden=self._part != "nature")
         dom.put("circular", hidden=self._part == "nature" or not hosts, disabled=pinned)
-        dom.show("circular", f"Put on a circular orbit round {dom.element('around').value[:20]}")
+        dom.show("circular", f"Put on a circular orbit round {dom.element('around').value[:26]}")
         for name, (_, label, _) in NUMBERS.items():
             unit = self._unit(name)[0]
             dom.show(f"{name}-label", formats.labelled(label, unit))
@@ -205,9 +210,7 @@ class BodyForm(Editing):
         position, velocity = vectors_of(simulation, body)
         values = dict(zip(("x", "y", "z", "vx", "vy", "vz"), (*position, *velocity), strict=True))
         values |= {"mass": state.mass[place], "radius": state.radius[place]}
-        if dom.is_visible("part-orbit") and dom.element("plane").value in planes(
-            simulation, dom.element("around").value
-        ):
+        if dom.is_visible("part-orbit") and dom.element("plane").value in self._planes():
             values |= self._entry().values
         for name, (part, _, _) in NUMBERS.items():
             if part == self._part and (key := name.removeprefix("edit-")) in values:
