@@ -7,7 +7,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from ..engine import RunStopped, Simulation
+from ..engine import BadInput, RunStopped, Simulation
 from ..engine.kernel import Array
 from ..engine.laws import why_no_relativity
 from ..engine.scenario.library import built_in
@@ -197,7 +197,7 @@ class App:
         """Advance the simulation, and pause with the reason if it has to stop."""
         try:
             advance()
-        except RunStopped as reason:
+        except (RunStopped, BadInput) as reason:  # the clock itself has a limit
             self.playing = False
             self.stage.abandon_frames(reason)
             self.notice.warn(str(reason))

@@ -107,11 +107,19 @@ class Stage:
             self.redraw()
 
     def _paint(self, moving: bool = False) -> None:
+        haze = QUALITIES[self.app.throttle.quality][0]
+        self._dressed_sky().paint(self.app.scene.frame(perf_counter(), haze=haze, moving=moving))
+
+    def paint_portrait(self, canvas: str, place: int) -> None:
+        self._dressed_sky().portrait(dom.element(canvas), place)
+
+    def _dressed_sky(self) -> Any:
+        """The painter, once it knows the looks of the present bodies."""
         scene = self.app.scene
         if self._dressed is not scene.cast:
             self._dressed = scene.cast
             self.sky.dress(scene.look_of_everything())
-        self.sky.paint(scene.frame(perf_counter(), haze=QUALITIES[self.app.throttle.quality][0], moving=moving))
+        return self.sky
 
     def update_panels(self, at_once: bool) -> None:
         """While the run plays, the panels take turns, so that no frame has to pay for them all."""

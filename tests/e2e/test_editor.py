@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from perihel.engine import loads
+from tests.e2e import pilot
 from tests.e2e.pilot import Pilot, difference
 
 KM_S = 149597870.7 / (365.25 * 86400)  # in one au a year
@@ -264,6 +265,13 @@ def test_throwing_a_black_hole_on_a_phone(open_page):
     assert math.dist(body(ui, "Black hole")["velocity"], velocity) > 1
     assert ui.get_attribute("#edit-x", "inputmode") is None  # a number pad would lack the minus sign
     assert ui.evaluate("document.getElementById('edit').scrollWidth") <= 360
+
+
+def test_a_path_and_a_clock_that_would_pass_the_largest_time_stop_there(ui):
+    editing(ui, pilot.setup(pilot.body("Alone", 0.0, [0, 0], [0, 0]), pace=1e30) + '[view]\nselect = "Alone"')
+    ui.click("#play")
+    ui.wait_for_selector("#notice:has-text('at most 1e+30')")
+    assert not ui.inside("app.playing")
 
 
 def test_a_planet_of_two_stars_is_put_on_a_circle_round_both(ui):

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.e2e.pilot import Pilot, difference
+from tests.e2e.pilot import Pilot, body, difference, setup
 
 
 def drag(ui, start, end):
@@ -200,3 +200,10 @@ def test_a_phone(open_page):
         assert box["x"] + box["width"] <= 360
     ui.tap("#open-tools")
     assert ui.spot("Sun")[1] < ui.locator("#tools").bounding_box()["y"]
+
+
+def test_a_setup_that_opens_with_a_body_selected_shows_its_portrait(ui):
+    ui.load("empty")
+    ui.load(setup(body("Red", 1.0, [0, 0], [0, 0], kind="star", colour="#ff0000")) + '[view]\nselect = "Red"')
+    red, _, blue = ui.pixels("#portrait").sum(axis=(0, 1))
+    assert red > 2 * blue

@@ -10,6 +10,7 @@ from ...engine.kernel import Array
 from ...engine.scenario.model import Body, Scenario
 from ...engine.settings import Settings
 from ...engine.state import State
+from ...engine.table import LARGEST
 from ...engine.vectors import in_space, weighted_mean
 from ..scene import Scene
 from ..trails import KNOT, Trails
@@ -67,7 +68,7 @@ class Forecast:
         self._watch(state, state.time[None], state.position[None], state.velocity[None])
         speed = max(float(np.linalg.norm(velocity)), math.sqrt(state.gm.sum() / self._span) / 4, 1e-30)
         period = float(orbit.elements.period) if orbit and orbit.bound else math.inf
-        self._end = min(0.97 * period, CROSSINGS * (3 if math.isfinite(period) else 1) * self._span / speed)
+        self._end = min(0.97 * period, CROSSINGS * (3 if math.isfinite(period) else 1) * self._span / speed, LARGEST)
 
     @property
     def unfinished(self) -> bool:

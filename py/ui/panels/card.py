@@ -40,4 +40,4 @@ class Card(Panel):
         dom.show("selected-facts", formats.facts({"State": status} | facts))
         if self._portrait_due and dom.element("tools").hidden:
             self._portrait_due = False
-            self.app.stage.sky.portrait(dom.element("portrait"), place)
+            self.app.stage.paint_portrait("portrait", place)
