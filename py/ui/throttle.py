@@ -31,7 +31,7 @@ class Throttle:
         self._painting.append(painting_ms)
         cost = self.cost_ms
         worth_cutting = statistics.median(self._computing) > LEAST_SAVING_MS
-        if cost > SLOW_MS and (worth_cutting or cost > 1.5 * FRAME_MS):
+        if cost > SLOW_MS and worth_cutting:
             self.value = max(LOWEST, self.value * FALL)
         elif cost < FAST_MS or not worth_cutting:
             self.value = min(1.0, self.value * RISE)

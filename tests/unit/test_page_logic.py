@@ -40,9 +40,10 @@ def test_one_slow_frame_changes_nothing():
     assert after(throttle, 1, 300, 2) == 1
 
 
-def test_slow_painting_costs_quality_rather_than_pace():
+@pytest.mark.parametrize("painting", [18, 60])
+def test_slow_painting_costs_quality_rather_than_pace(painting):
     throttle = Throttle()
-    assert after(throttle, 60, 1, 18) == 1
+    assert after(throttle, 60, 1, painting) == 1
     assert throttle.quality == 2
 
 
