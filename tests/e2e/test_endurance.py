@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import statistics
 import time
 from pathlib import Path
 
@@ -21,6 +22,11 @@ PROXIES = """async () => {
   if (!window.tracing) _module.enable_pyproxy_allocation_tracing();
   window.tracing = true;
   return _module.pyproxy_alloc_map.size + _module._hiwire_num_refs();
+}"""
+THROTTLES = """async (frames) => {
+  const values = [];
+  while (values.length < frames) values.push((await perihel.frames(1), perihel.state().throttle));
+  return values;
 }"""
 ON_SCREEN = (
     "document.body.innerText + [...document.querySelectorAll('input, svg *')].map((e) => e.value ?? e.outerHTML)"
@@ -111,15 +117,15 @@ def test_a_tab_that_comes_back_does_not_jump(ui):
 
 def test_a_slowed_processor_lowers_the_throttle_and_changes_no_bit(ui):
     ui.load("solar-system-detailed")
-    ui.inside("setattr(app.player, 'speed', 4)")
     tools, throttles = ui.context.new_cdp_session(ui.page), []
     for rate in (1, 6, 1):
         tools.send("Emulation.setCPUThrottlingRate", {"rate": rate})
-        ui.frames(90 if FULL else 10)
-        throttles.append(ui.state()["throttle"])
+        throttles.append(ui.evaluate(THROTTLES, 150 if FULL else 10))
     reference = load("solar-system-detailed")
     reference.advance_to(ui.state()["time"])
     assert ui.state()["bodies"] == reference.summary()["bodies"]
-    assert min(throttles) >= 0.15
-    if FULL:  # this needs a quiet machine
-        assert throttles[0] > throttles[1] < throttles[2], throttles
+    assert min(map(min, throttles)) >= 0.15
+    if FULL:  # this needs a quiet machine. λ hunts to and fro, so one reading says little
+        before, slowed, after = (statistics.mean(values[50:]) for values in throttles)
+        print(before, slowed, after)
+        assert min(before, after) > 2 * slowed
