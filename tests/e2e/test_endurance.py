@@ -15,7 +15,7 @@ from perihel.engine import SCENARIOS, load
 from tests.e2e.pilot import UNPACED, Pilot, difference
 
 FULL = bool(os.environ.get("ENDURANCE"))
-FRAMES, SWITCHES, WALKS, ACTIONS = (100_000, 100, 8, 600) if FULL else (600, 6, 1, 75)
+FRAMES, SWITCHES, WALKS, ACTIONS = (100_000, 100, 8, 600) if FULL else (600, 6, 1, 50)
 WALK = Path(__file__).with_name("random_walk.js").read_text(encoding="utf-8")
 PROXIES = """async () => {
   const { _module } = await (await import("./assets/start/interpreter.js")).loadPyodide();

@@ -90,7 +90,10 @@ def test_the_gallery_shows_pictures_of_real_runs(ui):
     ui.click("#open-gallery")
     assert ui.get_attribute("[data-scenario=three-suns]", "aria-current") == "true"
     ui.wait_for_function("document.querySelector('[data-picture=empty]').hasAttribute('width')")
-    assert ui.pixels("[data-picture=figure-eight]").max() > 250 > 150 > ui.pixels("[data-picture=empty]").max()
+    eight, empty = (
+        (ui.pixels(f"[data-picture={name}]").max(axis=-1) > 150).sum() for name in ("figure-eight", "empty")
+    )
+    assert eight > 3 * empty > 0  # an empty stage has only a small ring that is bright
     ui.click("#close-gallery")
     assert ui.is_hidden("#gallery")
     assert ui.text_content("#title") == "Three suns"
