@@ -7,10 +7,11 @@ const MOST = 45;
 const OF_A_MARK = 2; // its rank, after the bodies and before the minor ones
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-function* sidesToTry(favourites, x, y) {
-  yield* favourites.filter(Boolean);
+function* sidesToTry({ side, rank }, last, x, y) {
+  yield* [side, last].filter(Boolean);
   const outwards = ([across, down]) => across * x + down * y;
   yield* SIDES.toSorted((a, b) => outwards(b) - outwards(a));
+  if (rank === OF_A_MARK) yield* FARTHER;
 }
 
 function labelOf({ look: { name, minor, rings, kind }, x, y, radius, selected }, theme) {
@@ -51,8 +52,7 @@ export class Labels {
     for (const label of labels.toSorted((a, b) => a.rank - b.rank).filter(({ rank }, k) => k < MOST || rank === OF_A_MARK)) {
       const { name, x, y, minor } = label, sprite = this.lettering(label);
       const width = sprite.width / ratio, height = sprite.height / ratio - label.trim, gap = label.room + 2;
-      const last = this.sides.get(name), sides = [...sidesToTry([label.side, last], x - middleX, y - middleY)];
-      for (const side of label.rank === OF_A_MARK ? [...sides, ...FARTHER] : sides) {
+      for (const side of sidesToTry(label, this.sides.get(name), x - middleX, y - middleY)) {
         const left = x + side[0] * gap + ((Math.sign(side[0]) - 1) * width) / 2;
         const box = { name, x: left, y: y + side[1] * (gap + height / 2) - height / 2, width, height };
         const inside = box.x > 0 && box.y > 0 && box.x + width < this.width && box.y + height < this.height;
