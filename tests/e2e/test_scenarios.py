@@ -90,6 +90,7 @@ def test_the_gallery_shows_pictures_of_real_runs(ui):
     ui.click("#open-gallery")
     assert ui.get_attribute("[data-scenario=three-suns]", "aria-current") == "true"
     ui.wait_for_function("document.querySelector('[data-picture=empty]').hasAttribute('width')")
+    assert ui.pixels("[data-picture=figure-eight]").max() > 250
     eight, empty = (
         (ui.pixels(f"[data-picture={name}]").max(axis=-1) > 150).sum() for name in ("figure-eight", "empty")
     )
